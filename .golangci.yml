@@ -1,0 +1,90 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - forbidigo
+    - gocritic
+    - gocyclo
+    - misspell
+    - modernize
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+  settings:
+    gocyclo:
+      min-complexity: 25
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    errcheck:
+      exclude-functions:
+        - fmt.Fprint
+        - fmt.Fprintf
+        - fmt.Fprintln
+    forbidigo:
+      forbid:
+        - pattern: ^(fmt\.Print(f|ln)?|os\.Stdout)$
+          msg: write to the command's own stream, since MCP owns stdout
+    depguard:
+      rules:
+        library:
+          files: ["!**/internal/ana/**", "!**/internal/miakapp/**", "!**/cmd/**", "!**/bench/**", "!**/e2e/**", "!**/tools/**"]
+          deny:
+            - pkg: github.com/bifold/bifold/internal/ana
+              desc: the library imports neither application
+            - pkg: github.com/bifold/bifold/internal/miakapp
+              desc: the library imports neither application
+        ana:
+          files: ["**/internal/ana/**", "**/cmd/ana/**"]
+          deny:
+            - pkg: github.com/bifold/bifold/internal/miakapp
+              desc: neither application imports the other
+        miakapp:
+          files: ["**/internal/miakapp/**", "**/cmd/miakapp/**"]
+          deny:
+            - pkg: github.com/bifold/bifold/internal/ana
+              desc: neither application imports the other
+        readers:
+          files: ["**/internal/ana/answer/**", "**/internal/ana/impact/**", "**/internal/ana/index/**"]
+          deny:
+            - pkg: github.com/bifold/bifold/internal/ana/scan$
+              desc: what answers a question never scans
+            - pkg: github.com/bifold/bifold/internal/ana/scan/
+              desc: what answers a question never scans
+            - pkg: github.com/bifold/bifold/internal/ana/proof/record
+              desc: what answers a question never writes or runs a proof
+        cobra:
+          files: ["**/internal/ana/**", "**/internal/miakapp/**", "!**/internal/ana/cli/**", "!**/internal/miakapp/cli/**"]
+          deny:
+            - pkg: github.com/spf13/cobra
+              desc: only cli imports Cobra
+        client:
+          files: ["**/internal/miakapp/client/**", "!$test"]
+          deny:
+            - pkg: github.com/bifold/bifold/internal/miakapp/sandbox
+              desc: the client and the sandbox share wire types at most
+        sandbox:
+          files: ["**/internal/miakapp/sandbox/**"]
+          deny:
+            - pkg: github.com/bifold/bifold/internal/miakapp/client
+              desc: the client and the sandbox share wire types at most
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # Programs and examples own their stdout.
+      - path: ^(cmd|bench|tools|examples)/|example_test\.go$
+        linters: [forbidigo]
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/bifold/bifold]
