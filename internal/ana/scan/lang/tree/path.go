@@ -1,0 +1,77 @@
+package tree
+
+import (
+	"iter"
+	"strings"
+)
+
+// Dir is path.Dir for a path that is already clean, at a fraction of the cost.
+func Dir(path string) string {
+	if i := strings.LastIndexByte(path, '/'); i > 0 {
+		return path[:i]
+	}
+	return "."
+}
+
+// Upward yields dir and each folder above it, the root last.
+func Upward(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(dir) && dir != "." {
+			dir = Dir(dir)
+		}
+	}
+}
+
+// Below returns the path from dir, if it is dir itself or lies under it.
+func Below(dir, path string) (string, bool) {
+	if dir == path {
+		return ".", true
+	}
+	if dir == "." {
+		return path, true
+	}
+	if len(path) > len(dir) && path[len(dir)] == '/' && path[:len(dir)] == dir {
+		return path[len(dir)+1:], true
+	}
+	return "", false
+}
+
+// Shared counts the leading folders that two paths have in common.
+func Shared(a, b string) int {
+	n := 0
+	for i := 0; i < len(a) && i < len(b) && a[i] == b[i]; i++ {
+		if a[i] == '/' {
+			n++
+		}
+	}
+	return n
+}
+
+// Nearest returns those of the files that share most folders with from.
+func (t *Tree) Nearest(from ID, ids []ID) []ID {
+	if len(ids) < 2 {
+		return ids
+	}
+	var nearest []ID
+	best := -1
+	for _, id := range ids {
+		switch n := Shared(t.Files[from].Path, t.Files[id].Path); {
+		case n > best:
+			best, nearest = n, append(nearest[:0], id)
+		case n == best:
+			nearest = append(nearest, id)
+		}
+	}
+	return nearest
+}
+
+// EndingIn returns the files whose path is tail, or ends in it after a slash.
+func (t *Tree) EndingIn(tail string) []ID {
+	var ids []ID
+	for _, id := range t.Named(tail[strings.LastIndexByte(tail, '/')+1:]) {
+		if head, ok := strings.CutSuffix(t.Files[id].Path, tail); ok && (head == "" || head[len(head)-1] == '/') {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
