@@ -1,0 +1,93 @@
+package scanfile
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Topic is a matter of style on which a project can have a habit.
+type Topic string
+
+// The topics. Topics gives their order.
+const (
+	TopicIndentation     Topic = "indentation"
+	TopicLineWidth       Topic = "line_width"
+	TopicLineEndings     Topic = "line_endings"
+	TopicQuotes          Topic = "quotes"
+	TopicSemicolons      Topic = "semicolons"
+	TopicFileNames       Topic = "file_names"
+	TopicComponentFiles  Topic = "component_file_names"
+	TopicFunctionNames   Topic = "function_names"
+	TopicTypeNames       Topic = "type_names"
+	TopicConstantNames   Topic = "constant_names"
+	TopicVariableNames   Topic = "variable_names"
+	TopicImports         Topic = "imports"
+	TopicImportExtension Topic = "import_extension"
+	TopicBuiltinImports  Topic = "builtin_imports"
+	TopicExports         Topic = "exports"
+	TopicErrors          Topic = "error_handling"
+	TopicTestPlacement   Topic = "test_placement"
+	TopicTestNames       Topic = "test_names"
+)
+
+// Topics lists every topic in the order in which answers give them.
+var Topics = []Topic{
+	TopicIndentation, TopicLineWidth, TopicLineEndings, TopicQuotes, TopicSemicolons,
+	TopicFileNames, TopicComponentFiles, TopicFunctionNames, TopicTypeNames, TopicConstantNames, TopicVariableNames,
+	TopicImports, TopicImportExtension, TopicBuiltinImports, TopicExports,
+	TopicErrors, TopicTestPlacement, TopicTestNames,
+}
+
+// MixedBelow is the share of the votes under which a majority is no habit.
+const MixedBelow = 0.7
+
+// Convention is one habit, counted in the code or set by a formatter.
+type Convention struct {
+	Topic Topic  `json:"topic"`
+	Value string `json:"value"`
+	// Count of the Total cases seen follow Value.
+	Count      int     `json:"count,omitzero"`
+	Total      int     `json:"total,omitzero"`
+	Confidence float64 `json:"confidence"`
+	Mixed      bool    `json:"mixed,omitzero"`
+	// SetBy is the formatter, or the path of its configuration, that decides Value.
+	SetBy string `json:"setBy,omitempty"`
+}
+
+// Habit is a convention together with where it was measured.
+type Habit struct {
+	Convention
+	// Scope is the path of the package, or ScopeRepository.
+	Scope string `json:"scope"`
+}
+
+// ScopeRepository is the scope of a habit measured over all packages.
+const ScopeRepository = "repository"
+
+// ConventionsFor returns the house style of a file: its package's habits in
+// its language and, on other topics, the repository's. It is empty for a file
+// that is not source code.
+func (s *Scan) ConventionsFor(file string) []Habit {
+	language := LanguageOf(file).Name
+	if s == nil || language == "" {
+		return nil
+	}
+	var habits []Habit
+	add := func(scope string, conventions []Convention) {
+		for _, c := range conventions {
+			if !slices.ContainsFunc(habits, func(h Habit) bool { return h.Topic == c.Topic }) {
+				habits = append(habits, Habit{c, scope})
+			}
+		}
+	}
+	if pkg := s.PackageFor(file); pkg != nil {
+		add(pkg.Path, pkg.Conventions[language])
+	}
+	if use := s.Language(language); use != nil {
+		add(ScopeRepository, use.Conventions)
+	}
+	slices.SortStableFunc(habits, func(a, b Habit) int {
+		return cmp.Compare(slices.Index(Topics, a.Topic), slices.Index(Topics, b.Topic))
+	})
+	return habits
+}
