@@ -1,0 +1,112 @@
+package bifold
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"github.com/bifold/bifold/internal/stdio"
+)
+
+const (
+	transportStdio = "stdio"
+	transportHTTP  = "http"
+)
+
+type serveOptions struct {
+	transport string
+	root      string
+	readOnly  bool
+	listen    string
+	tokenFile string
+}
+
+// Command returns the "mcp" subcommand, which serves the tools until its client
+// goes away or the process is interrupted. It changes to the folder in --root
+// or CLAUDE_PROJECT_DIR first, and on stdio it points the process's own stdout
+// at stderr, so that a stray print cannot corrupt the stream.
+func (s *Server) Command() *cobra.Command {
+	var opts serveOptions
+	cmd := &cobra.Command{
+		Use:     "mcp",
+		Short:   "Serve this program's tools over the Model Context Protocol",
+		Example: "  mcp --root ~/project\n  mcp --transport http --listen 127.0.0.1:8931",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return s.serve(cmd, opts) },
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&opts.transport, "transport", transportStdio, "stdio or http")
+	flags.StringVar(&opts.root, "root", "", "`folder` to work in (default $CLAUDE_PROJECT_DIR, else the working folder)")
+	flags.BoolVar(&opts.readOnly, "read-only", false, "offer only the tools that change nothing")
+	flags.StringVar(&opts.listen, "listen", "127.0.0.1:8931", "`address` for http; any but loopback needs --token-file")
+	flags.StringVar(&opts.tokenFile, "token-file", "", "`file` that holds the bearer token that http clients must send")
+	Choices(cmd, "transport", transportStdio, transportHTTP)
+	return cmd
+}
+
+func (s *Server) serve(cmd *cobra.Command, opts serveOptions) error {
+	if err := checkServeFlags(cmd, opts); err != nil {
+		return err
+	}
+	// Before the change of folder, since the path is relative to the user's.
+	token, err := readToken(opts.tokenFile)
+	if err != nil {
+		return err
+	}
+	if dir := cmp.Or(opts.root, os.Getenv("CLAUDE_PROJECT_DIR")); dir != "" {
+		if err := os.Chdir(dir); err != nil {
+			return Usagef("Pass an existing folder to --root.", "cannot work in the project's folder: %v", err)
+		}
+	}
+	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	if opts.transport == transportHTTP {
+		server, err := s.build(ctx, opts)
+		if err != nil {
+			return err
+		}
+		return serveHTTP(ctx, server, opts.listen, token, cmd.ErrOrStderr())
+	}
+	return serveStdio(ctx, cmd, cancel, func() (*mcp.Server, error) { return s.build(ctx, opts) })
+}
+
+// serveStdio takes the streams before it builds the server, since building a
+// command tree is already the application's code and may print.
+func serveStdio(ctx context.Context, cmd *cobra.Command, clientGone func(), build func() (*mcp.Server, error)) error {
+	in, out := cmd.InOrStdin(), cmd.OutOrStdout()
+	if stdio.IsProcessOutput(out) {
+		streams, err := stdio.TakeOver()
+		if err != nil {
+			return fmt.Errorf("taking over the standard streams: %w", err)
+		}
+		in, out = streams.In, streams.Out
+		go streams.OnHangUp(clientGone)
+	}
+	server, err := build()
+	if err != nil {
+		return err
+	}
+	return serveStream(ctx, server, in, out)
+}
+
+func checkServeFlags(cmd *cobra.Command, opts serveOptions) error {
+	flags := cmd.Flags()
+	switch {
+	case flags.Changed("json"):
+		return Usagef("Leave --json out: the protocol owns stdout.", "mcp does not take --json")
+	case opts.transport != transportStdio && opts.transport != transportHTTP:
+		return Usagef("Use --transport stdio or --transport http.", "unknown transport %q", opts.transport)
+	case opts.transport == transportStdio && (flags.Changed("listen") || flags.Changed("token-file")):
+		return Usagef("Add --transport http.", "--listen and --token-file mean nothing on stdio")
+	}
+	return nil
+}

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/bifold/bifold"
+	"github.com/bifold/bifold/internal/ana/project"
+)
+
+// App holds what every command of one run shares. Each tool call has its own.
+type App struct {
+	// JSON is the --json flag.
+	JSON bool
+}
+
+// Project finds the root from the working folder.
+func (*App) Project(*cobra.Command) (*project.Root, error) { return project.Find(".") }
+
+// Base is the folder that relative FILE arguments start from: the working
+// folder in a shell, and the root over MCP.
+func (*App) Base(cmd *cobra.Command, root *project.Root) (string, error) {
+	if bifold.FromContext(cmd.Context()) != nil {
+		return root.Dir, nil
+	}
+	return os.Getwd()
+}
+
+// Paths turns FILE arguments into paths from the root, in order.
+func (app *App) Paths(cmd *cobra.Command, root *project.Root, args []string) ([]string, error) {
+	if err := checkFileCount(args); err != nil {
+		return nil, err
+	}
+	base, err := app.Base(cmd, root)
+	if err != nil {
+		return nil, err
+	}
+	paths := make([]string, len(args))
+	for i, arg := range args {
+		if paths[i], err = root.Resolve(base, arg); err != nil {
+			return nil, err
+		}
+	}
+	return paths, nil
+}
+
+func checkFileCount(args []string) error {
+	if len(args) > project.MaxFiles {
+		return bifold.Usagef(fmt.Sprintf("Ask about at most %d at a time.", project.MaxFiles), "%d files are too many for one question", len(args))
+	}
+	return nil
+}

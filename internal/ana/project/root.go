@@ -1,0 +1,89 @@
+// Package project finds a project's root, and reads and writes files under it
+// without ever leaving it.
+package project
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/bifold/bifold"
+)
+
+// The files of .ana/, as paths from the root.
+const (
+	AnaDir       = ".ana"
+	SettingsFile = ".ana/ana.json"
+	ScanFile     = ".ana/scan.json"
+	ChainFile    = ".ana/proof_chain.json"
+	// IndexDir holds caches and locks. It ignores itself in git.
+	IndexDir = ".ana/index"
+)
+
+// The kinds of failure that all of ana's commands share.
+const (
+	KindNoProject = "no_project" // there is no .ana/ to answer from
+	KindNotFound  = "not_found"  // a file, slug or id is not there
+	KindCorrupt   = "corrupt"    // a stored file cannot be used
+)
+
+// Root is the top folder of a project.
+type Root struct {
+	// Dir is absolute, with symlinks resolved.
+	Dir string
+}
+
+// Find returns the nearest folder from dir upward that has .ana/. The search
+// stops at the top of a git worktree, which is then the root; with neither, dir is.
+func Find(dir string) (*Root, error) {
+	start, err := At(dir)
+	if err != nil {
+		return nil, err
+	}
+	for root := start; ; {
+		if _, err := os.Lstat(root.Path(".git")); err == nil || root.HasAna() {
+			return root, nil
+		}
+		parent := filepath.Dir(root.Dir)
+		if parent == root.Dir {
+			return start, nil
+		}
+		root = &Root{Dir: parent}
+	}
+}
+
+// At makes dir itself the root.
+func At(dir string) (*Root, error) {
+	resolved, err := filepath.Abs(dir)
+	if err == nil {
+		resolved, err = filepath.EvalSymlinks(resolved)
+	}
+	if err == nil && !isDir(resolved) {
+		err = fmt.Errorf("%s is not a folder", dir)
+	}
+	if err != nil {
+		return nil, &bifold.Error{Kind: KindNotFound, Err: err, Remedy: "Name a folder that exists."}
+	}
+	return &Root{Dir: resolved}, nil
+}
+
+// HasAna reports whether the root holds .ana/.
+func (r *Root) HasAna() bool { return isDir(r.Path(AnaDir)) }
+
+// NoProject is the failure for a question that nothing under .ana/ can answer.
+func (r *Root) NoProject() error {
+	return &bifold.Error{
+		Kind:    KindNoProject,
+		Message: fmt.Sprintf("there is no .ana/ folder in %s", r.Dir),
+		Remedy:  "Run `ana scan --save` in the project. If this is the wrong folder, run ana there, or start the server with `ana mcp --root FOLDER`.",
+	}
+}
+
+// Path is the system's name for a path from the root. It checks nothing: use it
+// in messages and for other programs, and Read or Stat for the file itself.
+func (r *Root) Path(name string) string { return filepath.Join(r.Dir, filepath.FromSlash(name)) }
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

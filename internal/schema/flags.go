@@ -1,0 +1,104 @@
+// Package schema derives a tool's arguments, and their JSON Schema, from a Cobra command.
+package schema
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/bifold/bifold/internal/argv"
+)
+
+const choicesAnnotation = "bifold_choices"
+
+// SetChoices records the values that a flag accepts.
+func SetChoices(flag *pflag.Flag, values []string) {
+	if flag.Annotations == nil {
+		flag.Annotations = map[string][]string{}
+	}
+	flag.Annotations[choicesAnnotation] = values
+}
+
+// Choices returns the values that a flag accepts, or nil if it takes any.
+func Choices(flag *pflag.Flag) []string { return flag.Annotations[choicesAnnotation] }
+
+// Accepted lists the flags that cmd parses, its parents' included, but for --help.
+func Accepted(cmd *cobra.Command) []*pflag.Flag {
+	var flags []*pflag.Flag
+	for _, set := range []*pflag.FlagSet{cmd.LocalFlags(), cmd.InheritedFlags()} {
+		set.VisitAll(func(flag *pflag.Flag) {
+			if flag.Name != "help" && flag.Annotations[cobra.FlagSetByCobraAnnotation] == nil {
+				flags = append(flags, flag)
+			}
+		})
+	}
+	return flags
+}
+
+// Flags describes the flags that cmd shows to a person, but for the withheld
+// ones. A flag's present value is taken as its default, so that a preset shows.
+func Flags(cmd *cobra.Command, withheld []string) []argv.Param {
+	var params []argv.Param
+	for _, flag := range Accepted(cmd) {
+		if !flag.Hidden && !slices.Contains(withheld, flag.Name) {
+			params = append(params, describe(flag))
+		}
+	}
+	return params
+}
+
+func describe(flag *pflag.Flag) argv.Param {
+	_, help := pflag.UnquoteUsage(flag)
+	list, isList := flag.Value.(pflag.SliceValue)
+	item := strings.TrimSuffix(flag.Value.Type(), "Slice")
+	param := argv.Param{
+		Name:     argv.ArgumentName(flag.Name),
+		Flag:     flag.Name,
+		Help:     help,
+		Type:     jsonType(item),
+		Required: slices.Contains(flag.Annotations[cobra.BashCompOneRequiredFlag], "true") && !flag.Changed,
+		List:     isList,
+		CSV:      isList && flag.Value.Type() == "stringSlice",
+		Unsigned: jsonType(item) == argv.Integer && (strings.HasPrefix(item, "uint") || item == "count"),
+		Choices:  Choices(flag),
+	}
+	if isList {
+		if items := list.GetSlice(); len(items) > 0 {
+			param.Default = typedAll(param.Type, items)
+		}
+	} else if text := flag.Value.String(); !slices.Contains([]string{"", "0", "0s", "false", "[]", "<nil>"}, text) {
+		param.Default = typed(param.Type, text)
+	}
+	return param
+}
+
+// jsonType maps pflag's type names. Any other, such as a duration, is the text that a person types.
+func jsonType(name string) argv.Type {
+	switch strings.TrimRight(name, "0123456789") {
+	case "bool", "boolfunc":
+		return argv.Boolean
+	case "int", "uint", "count":
+		return argv.Integer
+	case "float":
+		return argv.Number
+	}
+	return argv.String
+}
+
+func typed(kind argv.Type, text string) any {
+	if kind != argv.String && json.Valid([]byte(text)) {
+		return json.RawMessage(text)
+	}
+	return text
+}
+
+func typedAll(kind argv.Type, texts []string) []any {
+	var values []any
+	for _, text := range texts {
+		values = append(values, typed(kind, text))
+	}
+	return values
+}

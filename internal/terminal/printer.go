@@ -1,0 +1,112 @@
+// Package terminal writes text for people, and keeps other people's text from
+// acting on their terminal.
+package terminal
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"charm.land/lipgloss/v2"
+	"golang.org/x/term"
+)
+
+// Printer writes lines. It cleans every value that it formats, so a caller
+// cannot forget to.
+type Printer struct {
+	out    io.Writer
+	colour bool
+}
+
+// NewPrinter writes to out, in colour only on a terminal and without NO_COLOR.
+func NewPrinter(out io.Writer) *Printer {
+	if IsTerminal(out) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" {
+		return &Printer{out: out, colour: true}
+	}
+	return &Printer{out: out}
+}
+
+// Linef writes one line. Only format itself may hold line breaks.
+func (p *Printer) Linef(format string, args ...any) {
+	cleaned := make([]any, len(args))
+	for i, arg := range args {
+		if _, isWidth := arg.(int); isWidth {
+			cleaned[i] = arg
+		} else {
+			cleaned[i] = operand{value: arg, colour: p.colour}
+		}
+	}
+	fmt.Fprintln(p.out, fmt.Sprintf(format, cleaned...))
+}
+
+// Blank writes an empty line.
+func (p *Printer) Blank() { fmt.Fprintln(p.out) }
+
+// Block writes text of several lines, each after indent.
+func (p *Printer) Block(indent, text string) {
+	for line := range strings.Lines(text) {
+		p.Linef("%s%s", indent, strings.TrimRight(line, "\r\n"))
+	}
+}
+
+// Styled is text that Linef colours after padding it. Elsewhere it is plain.
+type Styled struct {
+	text  string
+	style lipgloss.Style
+}
+
+func (s Styled) String() string { return s.text }
+
+// Strong marks a heading or the name that matters most.
+func Strong(text string) Styled { return Styled{text, lipgloss.NewStyle().Bold(true)} }
+
+// Faint marks detail that can be skipped.
+func Faint(text string) Styled { return Styled{text, lipgloss.NewStyle().Faint(true)} }
+
+// Good marks what holds.
+func Good(text string) Styled { return Styled{text, lipgloss.NewStyle().Foreground(lipgloss.Green)} }
+
+// Warn marks what needs a look.
+func Warn(text string) Styled { return Styled{text, lipgloss.NewStyle().Foreground(lipgloss.Yellow)} }
+
+// Bad marks what failed.
+func Bad(text string) Styled { return Styled{text, lipgloss.NewStyle().Foreground(lipgloss.Red)} }
+
+type operand struct {
+	value  any
+	colour bool
+}
+
+func (o operand) Format(state fmt.State, verb rune) {
+	text := Clean(fmt.Sprintf(fmt.FormatString(state, verb), o.value))
+	if styled, ok := o.value.(Styled); ok && o.colour {
+		text = styled.style.Render(text)
+	}
+	fmt.Fprint(state, text)
+}
+
+// Clean makes text safe on one line of a terminal. Tabs and line breaks become
+// spaces; other controls, and marks that reorder text, are spelt as escapes.
+func Clean(text string) string {
+	var cleaned strings.Builder
+	for _, r := range text {
+		switch {
+		case r == '\t' || r == '\n' || r == '\r':
+			cleaned.WriteByte(' ')
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+			cleaned.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		default:
+			cleaned.WriteRune(r)
+		}
+	}
+	return cleaned.String()
+}
+
+// IsTerminal reports whether a reader or writer is a terminal.
+func IsTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}

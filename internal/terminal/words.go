@@ -1,0 +1,28 @@
+package terminal
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Plural gives "1 file" or "3 files". A noun that does not just add "s" is
+// given in both forms: Plural(n, "entry", "entries").
+func Plural(count int, noun string, irregular ...string) string {
+	switch {
+	case count == 1:
+	case len(irregular) > 0:
+		noun = irregular[0]
+	default:
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", count, noun)
+}
+
+// Shorten puts text on one line of at most width characters.
+func Shorten(text string, width int) string {
+	runes := []rune(strings.Join(strings.Fields(text), " "))
+	if len(runes) <= width {
+		return string(runes)
+	}
+	return string(runes[:width-1]) + "…"
+}

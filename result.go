@@ -1,0 +1,72 @@
+package bifold
+
+import (
+	"bytes"
+	"encoding/json"
+	"sync"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// maxOutputBytes caps what is kept of one stream of one command.
+const maxOutputBytes = 16 << 20
+
+// jsonResult carries payload twice, for clients that read only text.
+func jsonResult(payload json.RawMessage) *mcp.CallToolResult {
+	return &mcp.CallToolResult{
+		Content:           []mcp.Content{&mcp.TextContent{Text: string(payload)}},
+		StructuredContent: payload,
+	}
+}
+
+func failureResult(err error) *mcp.CallToolResult {
+	failure := AsError(err)
+	payload, err := failure.MarshalJSON()
+	if err != nil {
+		// Only Details can fail to encode, and the failure matters more than they do.
+		failure.Details = nil
+		return failureResult(failure)
+	}
+	result := jsonResult(payload)
+	result.IsError = true
+	return result
+}
+
+// encodeJSON leaves "<", ">" and "&" as they are: a model reads this text.
+func encodeJSON(value any) (json.RawMessage, error) {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(encoded.Bytes()), err
+}
+
+// capture keeps the start of what a command prints. Writes never fail, so that
+// a talkative command is not stopped half way through a change.
+type capture struct {
+	mu   sync.Mutex
+	text []byte
+	cut  bool
+}
+
+func (c *capture) Write(data []byte) (int, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	kept := min(len(data), maxOutputBytes-len(c.text))
+	c.text = append(c.text, data[:kept]...)
+	c.cut = c.cut || kept < len(data)
+	return len(data), nil
+}
+
+// payload is the result of a command that printed and did not call Reply.
+func (c *capture) payload() (json.RawMessage, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if text := bytes.TrimSpace(c.text); !c.cut && bytes.HasPrefix(text, []byte("{")) && json.Valid(text) {
+		return encodeJSON(json.RawMessage(bytes.ToValidUTF8(text, []byte("\uFFFD"))))
+	}
+	return encodeJSON(struct {
+		Output    string `json:"output"`
+		Truncated bool   `json:"truncated,omitempty"`
+	}{string(c.text), c.cut})
+}

@@ -1,0 +1,107 @@
+package bifold
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"github.com/bifold/bifold/internal/stdio"
+)
+
+// maxMessageBytes caps one incoming message, on either transport.
+const maxMessageBytes = 1 << 20
+
+// Server describes how a Cobra application is served over MCP.
+type Server struct {
+	// Root builds the command tree. It is called for every tool call, perhaps
+	// concurrently, and must return a new tree: Cobra keeps flag values between
+	// runs. Only with ChildProcess may it return a shared one.
+	Root func() *cobra.Command
+	// Tools lists the commands that are offered. No other can be reached.
+	Tools []Tool
+	// Withhold maps a flag that no tool may offer to the reason why. The
+	// library itself withholds --help, as a tool's schema is its help.
+	Withhold map[string]string
+
+	// Name and Version default to the root command's.
+	Name, Version string
+	// Instructions tell a model when and how to use the tools.
+	Instructions string
+
+	// ChildProcess runs each call as a process of its own, for an application
+	// that prints to os.Stdout, keeps global state or calls os.Exit. There
+	// [FromContext] returns nil, and the result is what the process prints.
+	ChildProcess bool
+	// Executable is the program that ChildProcess runs; by default, this one.
+	Executable string
+}
+
+// Serve answers newline-delimited MCP messages from in on out. When in ends, it
+// answers the calls already received and returns nil. Most programs use
+// [Server.Command], which also takes the process's own streams out of harm's way.
+func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
+	server, err := s.build(ctx, serveOptions{})
+	if err != nil {
+		return err
+	}
+	return serveStream(ctx, server, in, out)
+}
+
+func serveStream(ctx context.Context, server *mcp.Server, in io.Reader, out io.Writer) error {
+	err := server.Run(ctx, &stdio.Transport{In: in, Out: out, MaxBytes: maxMessageBytes})
+	switch {
+	case errors.Is(err, stdio.ErrTooLong):
+		return &Error{
+			Kind: KindProtocol, Err: err,
+			Message: "a message is over the limit of 1 MiB",
+			Remedy:  "Send smaller messages: pass a file's path, not its content.",
+		}
+	case ctx.Err() != nil, errors.Is(err, stdio.ErrClientGone):
+		return nil
+	}
+	return err
+}
+
+// build checks the tools against the command tree and registers them. Calls
+// still running when ctx ends are cancelled.
+func (s *Server) build(ctx context.Context, opts serveOptions) (*mcp.Server, error) {
+	if s.Root == nil {
+		return nil, misdeclared(errors.New("the server has no Root"))
+	}
+	root := s.Root()
+	if !s.ChildProcess && root == s.Root() {
+		return nil, misdeclared(errors.New("the Root function returns the same tree twice; build a new one each time, or set ChildProcess"))
+	}
+	server := mcp.NewServer(
+		&mcp.Implementation{Name: cmp.Or(s.Name, root.Name()), Version: cmp.Or(s.Version, root.Version, "unknown")},
+		&mcp.ServerOptions{
+			Instructions: s.Instructions,
+			// The list of tools never changes, and there is nothing else to offer.
+			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		})
+	calls := newCaller(ctx, s, opts.transport == transportHTTP)
+	named := map[string]bool{}
+	for _, tool := range s.Tools {
+		bound, err := s.bind(tool)
+		if err == nil && named[bound.Name] {
+			err = fmt.Errorf("another tool is named %s", bound.Name)
+		}
+		if err != nil {
+			return nil, misdeclared(fmt.Errorf("command %q cannot be a tool: %w", tool.Command, err))
+		}
+		named[bound.Name] = true
+		if tool.ReadOnly || !opts.readOnly {
+			server.AddTool(bound.describe(), calls.handler(bound))
+		}
+	}
+	return server, nil
+}
+
+func misdeclared(err error) *Error {
+	return &Error{Kind: KindInternal, Err: err, Remedy: "Correct the program's bifold.Server declaration."}
+}
