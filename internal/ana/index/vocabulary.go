@@ -1,0 +1,67 @@
+package index
+
+import "github.com/cespare/xxhash/v2"
+
+// A vocabulary numbers strings in the order of their arrival. It is a hash table
+// of flat arrays, because a map could not be stored and used without decoding.
+type vocabulary struct {
+	stringTable
+	slots []uint32 // a string's number plus one, or zero; never more than half full
+}
+
+const minSlots = 1 << 6
+
+// find returns the number of s, or else the empty slot where it belongs.
+func (v *vocabulary) find(s string) (n uint32, slot int, ok bool) {
+	mask := len(v.slots) - 1
+	slot = int(xxhash.Sum64String(s)) & mask
+	for range v.slots {
+		entry := v.slots[slot]
+		if entry == 0 {
+			break
+		}
+		if v.at(int(entry-1)) == s {
+			return entry - 1, slot, true
+		}
+		slot = (slot + 1) & mask
+	}
+	return 0, slot, false
+}
+
+// intern returns the number of s, adding a copy of it if it is new.
+func (v *vocabulary) intern(s string) uint32 {
+	if 2*v.len() >= len(v.slots) {
+		v.reserve(2 * v.len())
+	}
+	n, slot, ok := v.find(s)
+	if ok {
+		return n
+	}
+	v.addString(s)
+	v.slots[slot] = uint32(v.len())
+	return uint32(v.len() - 1)
+}
+
+// reserve makes room for this many strings in all.
+func (v *vocabulary) reserve(strings int) {
+	size := minSlots
+	for size < 2*strings {
+		size *= 2
+	}
+	v.slots = make([]uint32, size)
+	for i := range v.len() {
+		slot := int(xxhash.Sum64String(v.at(i))) & (size - 1)
+		for v.slots[slot] != 0 {
+			slot = (slot + 1) & (size - 1)
+		}
+		v.slots[slot] = uint32(i + 1)
+	}
+}
+
+func (v *vocabulary) sound() bool {
+	var top uint32
+	for _, entry := range v.slots {
+		top = max(top, entry)
+	}
+	return v.stringTable.sound(v.len()) && uint64(top) <= uint64(v.len()) && len(v.slots)&(len(v.slots)-1) == 0
+}
