@@ -1,0 +1,100 @@
+// Package impact predicts what else a change will touch, and which tests it
+// calls for. It reads an index and nothing else.
+//
+// A prediction has three steps. Cheap signals shortlist the files that some
+// evidence links to the change. A first forest scores their features, to rank
+// them. A second one, which also sees how each is tied to the leaders, turns
+// that ranking into probabilities. The training program calls the same steps.
+package impact
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/bifold/bifold/internal/ana/index"
+)
+
+// Change is the edit that someone has made or means to make.
+type Change struct {
+	Files []File
+	// Task says what the change is for, as a commit's subject would. It may be empty.
+	Task string
+}
+
+// File is one file of a change.
+type File struct {
+	// Path is from the root, with slashes.
+	Path string
+	// Text is the content of a file that the index lacks. It may be nil.
+	Text []byte
+}
+
+// Suggestion is a file that may have to change too.
+type Suggestion struct {
+	File        string  `json:"file"`
+	Probability float64 `json:"probability"`
+	// Why is evidence that a person can check.
+	Why string `json:"why"`
+}
+
+// Ranker makes predictions from one index. It is safe for concurrent use.
+type Ranker struct {
+	ix         *index.Index
+	places     *places
+	past       *past
+	goPackages func() *goPackages
+	termTables sync.Pool
+}
+
+// New prepares an index for predictions, in time proportional to its size.
+func New(ix *index.Index) *Ranker {
+	r := &Ranker{ix: ix, places: newPlaces(ix)}
+	r.past = newPast(ix, r.places)
+	r.goPackages = sync.OnceValue(func() *goPackages { return newGoPackages(ix) })
+	r.termTables.New = func() any { return new(make(termTable, ix.NumTerms())) }
+	return r
+}
+
+// Index returns the index that the ranker reads.
+func (r *Ranker) Index() *index.Index { return r.ix }
+
+// Predict ranks the files that a change may also touch.
+func (r *Ranker) Predict(change Change) *Prediction { return r.Examine(change).Predict(Shipped()) }
+
+// Prediction is the ranked files of one change.
+type Prediction struct {
+	*Query
+	ranked []ranked
+}
+
+type ranked struct {
+	slot        int // in Query.Files
+	probability float64
+}
+
+// Predict scores the query's candidates with a model.
+func (q *Query) Predict(model *Model) *Prediction {
+	scores := q.Start()
+	model.Rank.Add(scores, q.Rows)
+	logits := q.Refine(scores)
+	model.Calibrate.Add(logits, q.Rows)
+	p := &Prediction{Query: q}
+	for slot, logit := range logits {
+		p.ranked = append(p.ranked, ranked{slot, 1 / (1 + math.Exp(-float64(logit)))})
+	}
+	slices.SortStableFunc(p.ranked, func(a, b ranked) int { return cmp.Compare(b.probability, a.probability) })
+	return p
+}
+
+// AlsoChange returns at most limit files, the likeliest first.
+func (p *Prediction) AlsoChange(limit int) []Suggestion {
+	suggestions := []Suggestion{}
+	for _, r := range p.ranked[:min(limit, len(p.ranked))] {
+		suggestions = append(suggestions, Suggestion{
+			File: p.ix.Path(p.Files[r.slot]), Probability: math.Round(r.probability*1000) / 1000, Why: p.why(r.slot),
+		})
+	}
+	return suggestions
+}

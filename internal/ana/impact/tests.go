@@ -1,0 +1,149 @@
+package impact
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/bifold/bifold/internal/ana/index"
+)
+
+// Test is a test file that is worth running.
+type Test struct {
+	File string
+	Why  string
+}
+
+// goPackages groups Go files by folder. Go compiles and tests a package as a
+// whole, and a method call makes no edge between files.
+type goPackages struct {
+	files, tests, importers map[string][]index.FileID
+}
+
+func newGoPackages(ix *index.Index) *goPackages {
+	g := &goPackages{map[string][]index.FileID{}, map[string][]index.FileID{}, map[string][]index.FileID{}}
+	for id := range index.FileID(ix.Len()) {
+		file := ix.Path(id)
+		if !strings.HasSuffix(file, ".go") {
+			continue
+		}
+		dir := path.Dir(file)
+		if g.files[dir] = append(g.files[dir], id); strings.HasSuffix(file, "_test.go") {
+			g.tests[dir] = append(g.tests[dir], id)
+		}
+		for _, imported := range ix.PackageImports(id) {
+			g.importers[imported] = append(g.importers[imported], id)
+		}
+	}
+	return g
+}
+
+// testHops is hopsTo with Go's packages taken whole. It takes paths, as a new
+// or deleted Go file also affects its package.
+func (r *Ranker) testHops(paths []string) []uint8 {
+	var starts []index.FileID
+	for _, file := range paths {
+		if id, ok := r.ix.Lookup(file); ok {
+			starts = append(starts, id)
+		} else if strings.HasSuffix(file, "_test.go") {
+			starts = append(starts, r.goPackages().tests[path.Dir(file)]...)
+		} else if strings.HasSuffix(file, ".go") {
+			starts = append(starts, r.goPackages().files[path.Dir(file)]...)
+		}
+	}
+	entered := make([]bool, len(r.places.folders))
+	return r.walk(starts, func(file index.FileID, visit func([]index.FileID)) {
+		visit(r.ix.Importers(file))
+		switch here := &r.places.files[file]; {
+		case !strings.HasSuffix(here.base, ".go") || entered[here.folder]:
+		case strings.HasSuffix(here.base, "_test.go"):
+			visit(r.goPackages().tests[here.dir])
+		default:
+			entered[here.folder] = true
+			visit(r.goPackages().files[here.dir])
+			visit(r.goPackages().importers[here.dir])
+		}
+	})
+}
+
+// AffectedTests returns, sorted, every file with tests that imports connect to
+// one of the paths. In Go that is every test of each package reached.
+func (r *Ranker) AffectedTests(paths []string) []string {
+	var tests []string
+	for file, hops := range r.testHops(paths) {
+		if id := index.FileID(file); hops > 0 && r.hasTests(id) {
+			tests = append(tests, r.ix.Path(id))
+		}
+	}
+	return tests
+}
+
+func (r *Ranker) hasTests(file index.FileID) bool {
+	return r.places.files[file].runnable || r.ix.Is(file, index.InlineTests)
+}
+
+// Tests returns at most limit tests, and how many there are in all. The change's
+// own come first, then those likeliest to change with it, then the rest that
+// imports connect to it, the nearest first.
+func (p *Prediction) Tests(limit int) (tests []Test, total int) {
+	add := func(file string, why func() string) {
+		if total++; total <= limit {
+			tests = append(tests, Test{file, why()})
+		}
+	}
+	var paths []string
+	for i := range p.members {
+		m := &p.members[i]
+		if paths = append(paths, m.path); m.runnable || m.indexed && p.hasTests(m.id) {
+			add(m.path, func() string { return "part of the change" })
+		}
+	}
+	hops := p.testHops(paths)
+	for _, r := range p.ranked {
+		if file := p.Files[r.slot]; p.places.files[file].runnable && (hops[file] > 0 || p.mayExercise(r.slot)) {
+			add(p.ix.Path(file), func() string { return p.why(r.slot) })
+			hops[file] = 0
+		}
+	}
+	var rest []index.FileID
+	for file, n := range hops {
+		if id := index.FileID(file); n > 0 && p.hasTests(id) && !p.isChanged(id) {
+			rest = append(rest, id)
+		}
+	}
+	if total < limit {
+		// Files that only hold tests of their own come after whole test files.
+		inline := func(file index.FileID) float32 { return truth(!p.places.files[file].runnable) }
+		slices.SortStableFunc(rest, func(a, b index.FileID) int {
+			return cmp.Or(cmp.Compare(inline(a), inline(b)), cmp.Compare(hops[a], hops[b]))
+		})
+	}
+	for _, file := range rest {
+		add(p.ix.Path(file), func() string { return reachedIn(int(hops[file]) - 1) })
+	}
+	return tests, total
+}
+
+func reachedIn(steps int) string {
+	if steps <= 1 {
+		return "depends directly on the change"
+	}
+	return fmt.Sprintf("depends on the change, %d imports away", steps)
+}
+
+// mayExercise judges a test that no import connects to the change. History or
+// its name can still vouch for it. Shared text can only where imports cannot
+// tell: the change is new or not code, or the test drives the program from outside.
+func (p *Prediction) mayExercise(slot int) bool {
+	row := &p.Rows[slot]
+	if row[colTogether] > 0 || row[colTwin] > 0 || row[colTaskStem] > 0.5 {
+		return true
+	}
+	if row[colRareNames] < minRareNames && row[colStemWithin] < minStemWithin && row[colTaskRarest] < minTaskRarity {
+		return false
+	}
+	outside := !slices.ContainsFunc(p.ix.Imports(p.Files[slot]), func(file index.FileID) bool { return !p.ix.Is(file, index.Test) })
+	return outside || slices.ContainsFunc(p.members, func(m member) bool { return !m.indexed || m.language == "" })
+}

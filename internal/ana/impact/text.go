@@ -1,0 +1,115 @@
+package impact
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/bifold/bifold/internal/ana/impact/forest"
+	"github.com/bifold/bifold/internal/ana/index"
+)
+
+// A termTable holds one member's terms by number, so that a candidate's can be
+// looked up in it. It is all zeros between uses.
+type termTable []struct {
+	weight float32 // times the candidate's term frequency, for a cosine
+	rarity float32 // one over the number of other files that hold it
+	focus  float32 // how much of the task it spells
+}
+
+func norm(text *index.Text, counts []index.Count) float32 {
+	var sum float32
+	for _, c := range counts {
+		weight := c.TF() * text.IDF(c.ID())
+		sum += weight * weight
+	}
+	return sqrt(sum)
+}
+
+func sqrt(v float32) float32 { return float32(math.Sqrt(float64(v))) }
+
+func (q *Query) scoreText(scores []float32, m *member) {
+	names := &q.ix.Names
+	length := norm(names, m.names) + 1
+	for _, c := range m.names {
+		holders := names.Postings(c.ID())
+		if len(holders) > maxHolders {
+			continue
+		}
+		idf := names.IDF(c.ID())
+		weight := c.TF() * idf * idf / length
+		for _, holder := range holders {
+			scores[holder.ID()] += weight * holder.TF() / (names.Norm(holder.ID()) + 1)
+		}
+	}
+}
+
+type overlap struct{ cosine, rare, ofMember, own, focus float32 }
+
+func (q *Query) linkText(links []forest.Row, m *member) {
+	q.overlaps(&q.ix.Words, m, m.words, nil, func(slot int, o overlap) { links[slot][colWords] = o.cosine })
+	q.overlaps(&q.ix.Names, m, m.names, q.task, func(slot int, o overlap) {
+		row := &links[slot]
+		row[colNames], row[colRareNames], row[colRareOfMember] = o.cosine, o.rare, o.ofMember
+		row[colOwnNames], row[colTaskFocus] = o.own, o.focus
+	})
+	for slot, file := range q.Files {
+		links[slot][colNamesMember] = q.mention(q.ix.Names.Of(file), m.stem)
+		links[slot][colNamedByMember] = q.mention(m.names, q.places.files[file].stem)
+	}
+}
+
+// overlaps compares a member's terms with each candidate's.
+func (q *Query) overlaps(text *index.Text, m *member, counts []index.Count, task *task, report func(slot int, o overlap)) {
+	pooled, _ := q.termTables.Get().(*termTable)
+	defer q.termTables.Put(pooled)
+	table := *pooled
+	var squares, allRare float32
+	for _, c := range counts {
+		entry, idf := &table[c.ID()], text.IDF(c.ID())
+		entry.weight = c.TF() * idf * idf
+		squares += entry.weight * c.TF()
+		if others := float32(len(text.Postings(c.ID()))) - truth(m.indexed); others > 0 {
+			entry.rarity = 1 / others
+			entry.focus = task.within(q.ix, c.ID()) * entry.rarity
+			allRare += entry.rarity
+		}
+	}
+	for slot, file := range q.Files {
+		var o overlap
+		for _, c := range text.Of(file) {
+			entry := &table[c.ID()]
+			o.cosine += entry.weight * c.TF()
+			o.rare += entry.rarity
+			o.focus += entry.focus
+			o.own += float32(int(2*entry.rarity)) / 2
+		}
+		o.cosine /= sqrt(squares)*text.Norm(file) + 1
+		o.ofMember = o.rare / (allRare + 1)
+		report(slot, o)
+	}
+	for _, c := range counts {
+		clear(table[c.ID():][:1])
+	}
+}
+
+// mention weighs a name's presence among counts.
+func (q *Query) mention(counts []index.Count, name string) float32 {
+	term, ok := q.ix.Term(name)
+	if !ok {
+		return 0
+	}
+	if c, ok := find(counts, term); ok {
+		return c.TF() * q.ix.Names.IDF(term)
+	}
+	return 0
+}
+
+// find searches counts, which are sorted, for a term or a file.
+func find(counts []index.Count, id int32) (index.Count, bool) {
+	at, ok := slices.BinarySearchFunc(counts, id, func(c index.Count, id int32) int { return cmp.Compare(c.ID(), id) })
+	if !ok {
+		return 0, false
+	}
+	return counts[at], true
+}
