@@ -33,6 +33,8 @@ linters:
       forbid:
         - pattern: ^(fmt\.Print(f|ln)?|os\.Stdout)$
           msg: write to the command's own stream, since MCP owns stdout
+        - pattern: ^provenance\.FromEntry$
+          msg: only the proof chain may make a verified stamp
     depguard:
       rules:
         library:
@@ -82,6 +84,10 @@ linters:
       # Programs and examples own their stdout.
       - path: ^(cmd|bench|tools|examples)/|example_test\.go$
         linters: [forbidigo]
+        text: MCP owns stdout
+      - path: ^internal/ana/(proof|provenance)/
+        linters: [forbidigo]
+        text: only the proof chain
 
 formatters:
   enable: [gofmt, goimports]

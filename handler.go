@@ -43,7 +43,7 @@ func (c *caller) handler(tool *boundTool) mcp.ToolHandler {
 	return func(ctx context.Context, request *mcp.CallToolRequest) (result *mcp.CallToolResult, _ error) {
 		defer func() {
 			if cause := recover(); cause != nil {
-				result = failureResult(panicked(cause))
+				result = c.failure(panicked(cause))
 			}
 		}()
 		ctx, cancel := context.WithCancel(ctx)
@@ -56,10 +56,17 @@ func (c *caller) handler(tool *boundTool) mcp.ToolHandler {
 		case call.question != "":
 			return c.approvals.ask(call.args, call.question), nil
 		case err != nil:
-			return failureResult(err), nil
+			return c.failure(err), nil
 		}
 		return jsonResult(payload), nil
 	}
+}
+
+func (c *caller) failure(err error) *mcp.CallToolResult {
+	if c.server.Classify != nil {
+		err = c.server.Classify(AsError(err))
+	}
+	return failureResult(err)
 }
 
 func (c *caller) run(call *Call, tool *boundTool) (payload json.RawMessage, err error) {

@@ -33,6 +33,10 @@ type Server struct {
 	// Instructions tell a model when and how to use the tools.
 	Instructions string
 
+	// Classify, if set, restates each failure of a tool call in the application's
+	// own kinds and exit codes. Have main pass its failures through it too.
+	Classify func(*Error) *Error
+
 	// ChildProcess runs each call as a process of its own, for an application
 	// that prints to os.Stdout, keeps global state or calls os.Exit. There
 	// [FromContext] returns nil, and the result is what the process prints.
