@@ -45,3 +45,12 @@ func (x *Index) Skipped(file string) (Skip, bool) {
 		}
 	}
 }
+
+// SkipCounts counts the paths that were left out, by reason. A folder counts once.
+func (x *Index) SkipCounts() map[Reason]int {
+	counts := map[Reason]int{}
+	for _, skip := range x.skipped {
+		counts[Reason(x.label(uint32(skip.reason)))]++
+	}
+	return counts
+}
