@@ -1,0 +1,91 @@
+package bifold_test
+
+import (
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/bifold/bifold"
+	"github.com/bifold/bifold/mcptest"
+)
+
+func TestOnlyTheJSONValueTrueConfirms(t *testing.T) {
+	app := &testApp{}
+	client := mcptest.Connect(t, app.server())
+	for _, confirm := range []any{nil, false, "true", 1, []bool{true}} {
+		// Even the unknown argument is not looked at first.
+		wantFailure(t, client.Call("note_remove", args{"id": "7", "confirm": confirm, "a": 1}), bifold.KindUsage, "confirm: true")
+	}
+	if app.removed.Load() != 0 {
+		t.Fatal("an unconfirmed call ran")
+	}
+	wantJSON(t, client.Call("note_remove", args{"id": "7", "confirm": true}).JSON, `{"output": "removed 7\n"}`)
+}
+
+func TestThePersonSeesTheCommandLine(t *testing.T) {
+	app := &testApp{}
+	var seen string
+	agree := false
+	client := mcptest.Connect(t, app.server(), mcptest.WithApproval(func(message string) bool {
+		seen = message
+		return agree
+	}))
+	call := args{"id": "my note", "confirm": true}
+	wantFailure(t, client.Call("note_remove", call), bifold.KindDeclined, "did not approve")
+	if !strings.HasSuffix(seen, "app note remove -- 'my note'") || app.removed.Load() != 0 {
+		t.Fatalf("asked %q, removed %d", seen, app.removed.Load())
+	}
+	agree = true
+	if result := client.Call("note_remove", call); result.Failure != nil || app.removed.Load() != 1 {
+		t.Errorf("got %s, removed %d", result.JSON, app.removed.Load())
+	}
+}
+
+func TestApprovalIsForWhatThePersonSaw(t *testing.T) {
+	app := &testApp{}
+	app.plan.Store("build 1")
+	client := mcptest.Connect(t, app.server(), mcptest.WithApproval(func(string) bool {
+		app.plan.Store("build 2")
+		return true
+	}))
+	wantFailure(t, client.Call("deploy", args{"confirm": true}), bifold.KindDeclined, "not for what would happen now")
+	wantJSON(t, client.Call("deploy", args{"confirm": true}).JSON, `{"deployed": "build 2"}`)
+}
+
+func TestApprovalStateCannotBeMovedReplayedOrKept(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		app := &testApp{}
+		client := mcptest.Connect(t, app.server(), mcptest.WithApproval(func(string) bool { return true }),
+			func(options *mcp.ClientOptions) { options.MultiRoundTrip = &mcp.MultiRoundTripOptions{Disabled: true} })
+		call := func(id, state string) *mcp.CallToolResult {
+			params := &mcp.CallToolParams{Name: "note_remove", Arguments: args{"id": id, "confirm": true}, RequestState: state}
+			params.InputResponses = mcp.InputResponseMap{"approval": &mcp.ElicitResult{Action: "accept"}}
+			result, err := client.Session.CallTool(t.Context(), params)
+			if err != nil {
+				t.Fatal(err)
+			}
+			return result
+		}
+		refused := func(result *mcp.CallToolResult, text string) {
+			t.Helper()
+			if !result.IsError || !strings.Contains(result.Content[0].(*mcp.TextContent).Text, text) {
+				t.Errorf("got %+v, want a failure that says %q", result.StructuredContent, text)
+			}
+		}
+		state, late := call("1", "").RequestState, call("1", "").RequestState
+		refused(call("2", state), "not for what")
+		refused(call("1", "9"+state), "not for what")
+		if call("1", state).IsError {
+			t.Error("a true approval was refused")
+		}
+		refused(call("1", state), "already used")
+		time.Sleep(11 * time.Minute)
+		refused(call("1", late), "expired")
+		if app.removed.Load() != 1 {
+			t.Errorf("ran %d times, want once", app.removed.Load())
+		}
+	})
+}
