@@ -1,0 +1,216 @@
+// Package proof reads the proof chain: its entries and findings, whether their
+// seals hold, and what has happened to their files since. It never writes and
+// runs nothing but read-only git; package record does the rest.
+package proof
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/bifold/bifold"
+	"github.com/bifold/bifold/internal/ana/project"
+	"github.com/bifold/bifold/internal/ana/provenance"
+	"github.com/bifold/bifold/internal/suggest"
+)
+
+// MaxChainBytes is the largest chain that is read: some 9,000 of Anatomia's entries.
+const MaxChainBytes = 128 << 20
+
+// KindNoChain is the failure to find a proof in a project that has recorded none.
+const KindNoChain = "no_proof_chain"
+
+// NoChainRemedy says how a project gets its first proof.
+const NoChainRemedy = "Record a proof with `ana proof new SLUG`, then `ana proof record SLUG`."
+
+// The results of an entry or a recheck, and the status of an assertion.
+const (
+	Pass        = "PASS"
+	Fail        = "FAIL"
+	Satisfied   = "SATISFIED"
+	Unsatisfied = "UNSATISFIED"
+)
+
+// The statuses of a finding.
+const (
+	Active   = "active"
+	Closed   = "closed"
+	Promoted = "promoted"
+)
+
+// The types of event.
+const (
+	EventClose   = "close"
+	EventRecheck = "recheck"
+)
+
+// Chain is a decoded proof_chain.json. It is shared between calls, so it must
+// not be modified.
+type Chain struct {
+	// Missing says that the project has no chain file. The chain is then empty.
+	Missing bool
+	Entries []*Entry
+	Events  []*Event
+
+	meta Meta
+	// sealed holds every hash that a record claims, for finding parents.
+	sealed map[string]bool
+	// remarks and changes list, by base name, what a query can match.
+	remarks map[string][]*Finding
+	changes map[string][]change
+	tracker *tracker
+}
+
+// Entry is one recorded proof.
+type Entry struct {
+	Record
+	Slug, Feature, Result string
+	CompletedAt           string
+	// Scope is its purpose, and Kind is feature, fix, chore or milestone. Either may be "".
+	Scope, Kind string
+	// Files is modules_touched, without repeats.
+	Files []string
+	// FileHashes is the Digest of each file as it was tested, and "" for one that
+	// the change deleted. Anatomia's entries have none.
+	FileHashes map[string]string
+	Findings   []*Finding
+	// Concerns are the builder's remarks, which have no id and never close.
+	Concerns []*Finding
+	// Rechecks are oldest first.
+	Rechecks []*Event
+
+	completed time.Time
+}
+
+// Finding is a remark that a proof left about its code.
+type Finding struct {
+	// JSON is the stored object.
+	JSON                        gjson.Result
+	Entry                       *Entry
+	ID, Category, Summary, File string
+	Severity, Status            string
+	Line                        int
+	// Check is a command that succeeds once the finding is fixed, or "".
+	Check string
+	// Concern says that it is one of its entry's Concerns.
+	Concern bool
+
+	// order is its place among all the chain's findings and concerns.
+	order int
+}
+
+// Event is a close or a recheck.
+type Event struct {
+	Record
+	Type, At, Slug, Result string
+}
+
+// Assertion is one claim of a proof.
+type Assertion struct {
+	ID, Says, Status string
+	// Run is the command that tested it. Anatomia's assertions have none.
+	Run    string
+	Method provenance.Method
+}
+
+// Load returns the project's chain, from memory unless the file has changed.
+func Load(root *project.Root) (*Chain, error) {
+	chain, err := project.Cached(root, project.ChainFile, MaxChainBytes, func(data []byte) (*Chain, error) {
+		chain, err := Parse(project.ChainFile, data)
+		if err == nil {
+			chain.tracker = newTracker(root, chain)
+		}
+		return chain, err
+	})
+	if errors.Is(err, fs.ErrNotExist) && !root.Exists(project.ChainFile) {
+		chain = &Chain{Missing: true}
+		chain.tracker = newTracker(root, chain)
+		return chain, nil
+	}
+	return chain, Unreadable(err)
+}
+
+// Unreadable turns a failure to read the chain's file into one with a remedy.
+func Unreadable(err error) error {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		remedy := "Make it a regular, readable file inside the project."
+		return project.Corrupt(project.ChainFile, nil, cause.Err, remedy)
+	}
+	return err
+}
+
+// Find returns the first entry with this slug. The failure names the nearest ones.
+func (c *Chain) Find(slug string) (*Entry, error) {
+	var slugs []string
+	for _, entry := range c.Entries {
+		if entry.Slug == slug {
+			return entry, nil
+		}
+		slugs = append(slugs, entry.Slug)
+	}
+	if len(slugs) == 0 {
+		return nil, &bifold.Error{Kind: KindNoChain, Message: fmt.Sprintf("no proof is named %.200q: this project has recorded none", slug), Remedy: NoChainRemedy}
+	}
+	nearest := suggest.Nearest(slug, slugs, 3)
+	return nil, &bifold.Error{
+		Kind:    project.KindNotFound,
+		Message: fmt.Sprintf("no proof is named %.200q; nearest: %s", slug, strings.Join(nearest, ", ")),
+		Remedy:  "Ask for one of those, or list them all with `ana proof`.",
+		Details: map[string]any{"nearest": nearest},
+	}
+}
+
+// Last returns the entry completed last, the later one on a tie, or nil.
+func (c *Chain) Last() *Entry {
+	var last *Entry
+	for _, entry := range c.Entries {
+		if last == nil || entry.CompletedAt >= last.CompletedAt {
+			last = entry
+		}
+	}
+	return last
+}
+
+// Stamp is the provenance of everything that the entry says, without freshness.
+func (e *Entry) Stamp() provenance.Stamp {
+	method := provenance.MethodPipeline
+	if e.ours {
+		method = e.method
+	}
+	return provenance.FromEntry(provenance.Entry{
+		Slug: e.Slug, Result: e.Result, CompletedAt: e.CompletedAt,
+		Method: method, Seal: e.SealState(), BrokenAt: e.brokenAt(),
+	})
+}
+
+// brokenAt is the time of the failed recheck that nothing has mended since. A
+// damaged recheck counts as failed, or an edit to its result would mend a proof.
+func (e *Entry) brokenAt() string {
+	if len(e.Rechecks) == 0 {
+		return ""
+	}
+	last := e.Rechecks[len(e.Rechecks)-1]
+	switch {
+	case last.Result == Pass && last.SealState() != provenance.SealBroken:
+		return ""
+	case last.At == "":
+		return "unknown"
+	}
+	return last.At
+}
+
+// Assertions lists the claims of an entry, or those that a recheck ran.
+func (r *Record) Assertions() []Assertion {
+	var assertions []Assertion
+	for _, item := range r.JSON.Get("assertions").Array() {
+		assertions = append(assertions, Assertion{
+			ID: item.Get("id").String(), Says: item.Get("says").Str, Status: item.Get("status").Str,
+			Run: item.Get("run").Str, Method: provenance.Method(item.Get("method").Str),
+		})
+	}
+	return assertions
+}
