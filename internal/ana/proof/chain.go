@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/tidwall/gjson"
 
@@ -162,6 +163,17 @@ func (c *Chain) Find(slug string) (*Entry, error) {
 		Remedy:  "Ask for one of those, or list them all with `ana proof`.",
 		Details: map[string]any{"nearest": nearest},
 	}
+}
+
+// IsPlainName reports whether a slug or an id needs no quoting as an argument
+// or as a file's name.
+func IsPlainName(name string) bool {
+	for i, r := range name {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && (i == 0 || !strings.ContainsRune("-_.", r)) {
+			return false
+		}
+	}
+	return name != ""
 }
 
 // Last returns the entry completed last, the later one on a tie, or nil.

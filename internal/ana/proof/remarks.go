@@ -29,6 +29,14 @@ type Remark struct {
 	Provenance provenance.Stamp `json:"provenance"`
 }
 
+// Remark is the finding at its present place.
+func (f *Finding) Remark(file string, line int, stamp provenance.Stamp) Remark {
+	return Remark{
+		ID: f.ID, File: file, Line: line, Severity: f.Severity, Category: f.Category,
+		Summary: f.Summary, Status: f.Status, Slug: f.Entry.Slug, Provenance: stamp,
+	}
+}
+
 // Filter selects findings. An empty list allows anything, except that no
 // Statuses means active findings.
 type Filter struct {
@@ -65,7 +73,7 @@ func (c *Chain) Remarks(ctx context.Context, filter Filter) []Remark {
 	var findings []*Finding
 	for _, entry := range c.Entries {
 		for _, finding := range entry.Findings {
-			severity := append(slices.Clip(Severities), Unclassified)[severityRank(finding.Severity)]
+			severity := append(slices.Clip(Severities), Unclassified)[SeverityRank(finding.Severity)]
 			if allows(filter.Statuses, finding.Status) && allows(filter.Severities, severity) {
 				findings = append(findings, finding)
 			}
@@ -85,7 +93,8 @@ func allows[T comparable](list []T, value T) bool {
 	return len(list) == 0 || slices.Contains(list, value)
 }
 
-func severityRank(severity string) int {
+// SeverityRank is lowest for the worst severity.
+func SeverityRank(severity string) int {
 	if rank := slices.Index(Severities, severity); rank >= 0 {
 		return rank
 	}
@@ -95,16 +104,12 @@ func severityRank(severity string) int {
 // remarks puts the worst first, and among equals the newest.
 func (l *Look) remarks(findings []*Finding) []Remark {
 	slices.SortFunc(findings, func(a, b *Finding) int {
-		return cmp.Or(severityRank(a.Severity)-severityRank(b.Severity), cmp.Compare(b.Entry.CompletedAt, a.Entry.CompletedAt), a.order-b.order)
+		return cmp.Or(SeverityRank(a.Severity)-SeverityRank(b.Severity), cmp.Compare(b.Entry.CompletedAt, a.Entry.CompletedAt), a.order-b.order)
 	})
 	remarks := make([]Remark, len(findings))
 	for i, finding := range findings {
 		place := l.Finding(finding)
-		remarks[i] = Remark{
-			ID: finding.ID, File: place.File, Line: place.Line, Severity: finding.Severity, Category: finding.Category,
-			Summary: finding.Summary, Status: finding.Status, Slug: finding.Entry.Slug,
-			Provenance: finding.Entry.Stamp().WithFreshness(place.Freshness),
-		}
+		remarks[i] = finding.Remark(place.File, place.Line, finding.Entry.Stamp().WithFreshness(place.Freshness))
 	}
 	return remarks
 }

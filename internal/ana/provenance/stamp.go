@@ -144,7 +144,10 @@ func (s Stamp) String() string {
 		label += ", seal broken"
 	case s.fields.BrokenAt != "":
 		label += ", failed its recheck"
-	case s.fields.Seal == SealSigned:
+	case s.fields.Method == MethodProved:
+		label += ", proved"
+	}
+	if s.fields.Seal == SealSigned {
 		label += ", signed"
 	}
 	if freshness := s.Freshness(); freshness.State != Unknown {
