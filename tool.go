@@ -30,7 +30,8 @@ type Tool struct {
 	// Preset holds flags, each as "--name=value" or "--name", that precede the
 	// call's own. A call can override one unless it is also withheld.
 	Preset []string
-	// Withhold maps a flag that must not be offered to the reason why.
+	// Withhold maps a flag that must not be offered, or a pattern such as
+	// "helm-*", to the reason why.
 	Withhold map[string]string
 
 	// ReadOnly says that the command changes nothing.

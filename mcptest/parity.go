@@ -1,12 +1,13 @@
 package mcptest
 
 import (
-	"cmp"
 	"encoding/json"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/spf13/pflag"
 
 	"github.com/bifold/bifold"
 	"github.com/bifold/bifold/internal/argv"
@@ -22,17 +23,40 @@ func CheckParity(t testing.TB, server *bifold.Server) {
 
 // CheckNoHiddenFlags fails the test if a tool's command accepts a flag that the
 // tool neither offers nor withholds with a reason. Hidden and deprecated flags
-// are never offered, so they too need a reason.
+// are never offered, so they too need a reason. It also fails for a Withhold
+// that names no flag, since a misspelt one leaves the real flag on offer.
 func CheckNoHiddenFlags(t testing.TB, server *bifold.Server) {
 	t.Helper()
+	var everyFlag []*pflag.Flag
 	for _, tool := range server.Tools {
 		_, name, input := serveAlone(t, server, tool)
 		cmd, _, _ := server.Root().Find(strings.Fields(tool.Command))
-		for _, flag := range schema.Accepted(cmd) {
-			reason := cmp.Or(tool.Withhold[flag.Name], server.Withhold[flag.Name])
-			if input.Properties[argv.ArgumentName(flag.Name)] == nil && strings.TrimSpace(reason) == "" {
+		flags := schema.Accepted(cmd)
+		for _, flag := range flags {
+			if input.Properties[argv.ArgumentName(flag.Name)] == nil && !hasReason(tool.Withhold, flag) && !hasReason(server.Withhold, flag) {
 				t.Errorf("tool %s hides --%s: offer it, or give a reason in Withhold", name, flag.Name)
 			}
+		}
+		checkWithheldExist(t, "tool "+name, tool.Withhold, flags)
+		everyFlag = append(everyFlag, flags...)
+	}
+	checkWithheldExist(t, "the server", server.Withhold, everyFlag)
+}
+
+func hasReason(withhold map[string]string, flag *pflag.Flag) bool {
+	for pattern, reason := range withhold {
+		if schema.Matches(pattern, flag) && strings.TrimSpace(reason) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+func checkWithheldExist(t testing.TB, owner string, withhold map[string]string, flags []*pflag.Flag) {
+	t.Helper()
+	for pattern := range withhold {
+		if pattern != "help" && !slices.ContainsFunc(flags, func(flag *pflag.Flag) bool { return schema.Matches(pattern, flag) }) {
+			t.Errorf("%s withholds %q, which names no flag", owner, pattern)
 		}
 	}
 }

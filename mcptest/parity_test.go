@@ -67,6 +67,7 @@ func TestEachCheckFailsOnACommandBuiltToBreakIt(t *testing.T) {
 	}{
 		"a hidden flag":     {hidden, func(cmd *cobra.Command, _ *bifold.Tool) { cmd.Flag("fast").Hidden = true }, "hides --fast"},
 		"no reason":         {hidden, func(_ *cobra.Command, tool *bifold.Tool) { tool.Withhold = map[string]string{"safe": " "} }, "hides --safe"},
+		"a misspelt flag":   {hidden, func(_ *cobra.Command, tool *bifold.Tool) { tool.Withhold = map[string]string{"sfe*": "risky"} }, "names no flag"},
 		"a spare argument":  {refused, func(cmd *cobra.Command, _ *bifold.Tool) { cmd.Args = cobra.ExactArgs(1) }, "received 2"},
 		"a false optional":  {refused, func(cmd *cobra.Command, _ *bifold.Tool) { cmd.Args = cobra.ExactArgs(2) }, "received 1"},
 		"a false list":      {refused, func(_ *cobra.Command, tool *bifold.Tool) { tool.Args[1].Repeated = true }, "received 3"},

@@ -3,6 +3,7 @@ package schema
 
 import (
 	"encoding/json"
+	"path"
 	"slices"
 	"strings"
 
@@ -43,11 +44,17 @@ func Accepted(cmd *cobra.Command) []*pflag.Flag {
 func Flags(cmd *cobra.Command, withheld []string) []argv.Param {
 	var params []argv.Param
 	for _, flag := range Accepted(cmd) {
-		if !flag.Hidden && !slices.Contains(withheld, flag.Name) {
+		if !flag.Hidden && !slices.ContainsFunc(withheld, func(pattern string) bool { return Matches(pattern, flag) }) {
 			params = append(params, describe(flag))
 		}
 	}
 	return params
+}
+
+// Matches reports whether a name, or a pattern such as "helm-*", is the flag's.
+func Matches(pattern string, flag *pflag.Flag) bool {
+	matched, _ := path.Match(pattern, flag.Name) // a bad pattern matches nothing, which the parity check reports
+	return matched
 }
 
 func describe(flag *pflag.Flag) argv.Param {
