@@ -1,0 +1,29 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/bifold/bifold/connect"
+	"github.com/bifold/bifold/internal/ana/project"
+)
+
+func init() { register(newConnectCommand) }
+
+func newConnectCommand(app *App) *cobra.Command { return app.connection().Command() }
+
+// connection describes ana's server to MCP clients.
+func (app *App) connection() connect.Server {
+	return connect.Server{
+		Name: "ana",
+		Project: func() (string, error) {
+			root, err := project.Find(".")
+			if err != nil {
+				return "", err
+			}
+			return root.Dir, nil
+		},
+		EmitJSON: func(cmd *cobra.Command, result connect.Result) error {
+			return app.Emit(cmd, output{Results: result})
+		},
+	}
+}
