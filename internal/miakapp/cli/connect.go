@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/bifold/bifold"
+	"github.com/bifold/bifold/connect"
+	"github.com/bifold/bifold/internal/miakapp/failure"
+)
+
+func init() { register(newConnectCommand) }
+
+func newConnectCommand(*App) *cobra.Command {
+	var cmd *cobra.Command
+	cmd = connect.Server{
+		Name:     "miakapp",
+		Project:  func() (string, error) { return cmd.Flag("project").Value.String(), nil },
+		EmitJSON: func(cmd *cobra.Command, result connect.Result) error { return emit(cmd, output{Fields: result}) },
+	}.Command()
+
+	// miakapp has a closed list of failure kinds, in which a bad file is "project".
+	run := cmd.RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		failed := bifold.AsError(run(cmd, args))
+		if failed == nil {
+			return nil
+		}
+		if failed.Kind != bifold.KindUsage {
+			failed.Kind, failed.ExitCode = failure.Project.Name, failure.Project.ExitCode
+		}
+		return failed
+	}
+	return cmd
+}
