@@ -1,12 +1,12 @@
 package cli
 
 import (
-	"context"
 	"fmt"
-	"time"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"github.com/bifold/bifold"
 	"github.com/bifold/bifold/internal/ana/project"
 	"github.com/bifold/bifold/internal/ana/scan"
 	"github.com/bifold/bifold/internal/terminal"
@@ -30,6 +30,9 @@ func newScanCommand(app *App) *cobra.Command {
 		Example: "  ana scan --save\n  ana scan --watch\n  ana scan ../other --json",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if opts.watch && app.JSON {
+				return bifold.Usagef("Read .ana/scan.json after `ana scan --save`, or leave out --json.", "--watch has no JSON form")
+			}
 			root, err := app.Project(cmd)
 			if len(args) == 1 {
 				root, err = project.At(args[0])
@@ -41,33 +44,55 @@ func newScanCommand(app *App) *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&opts.save, "save", false, "write .ana/scan.json and the index")
+	cmd.Flags().BoolVar(&opts.watch, "watch", false, "save, then keep the index fresh until interrupted")
 	cmd.Flags().BoolVarP(&opts.quiet, "quiet", "q", false, "print only warnings")
 	return cmd
 }
 
 func runScan(cmd *cobra.Command, app *App, root *project.Root, opts scanOptions) error {
-	var run func(context.Context, *project.Root, scan.Options) (*scan.Result, error) = scan.Run
-	if opts.save {
+	run := scan.Run
+	if opts.save || opts.watch {
 		run = scan.Save
 	}
-	started := time.Now()
-	result, err := run(cmd.Context(), root, scan.Options{})
+	progress := newScanProgress(cmd.ErrOrStderr(), opts.quiet)
+	result, err := run(cmd.Context(), root, scan.Options{Progress: progress.update})
+	progress.clear()
 	if err != nil {
 		return err
 	}
-	for _, warning := range result.Warnings {
-		terminal.NewPrinter(cmd.ErrOrStderr()).Linef("%s %s", terminal.Warn("warning:"), warning)
-	}
-	if app.JSON {
+	printScanWarnings(cmd, result.Warnings...)
+	switch {
+	case app.JSON:
 		data, err := result.JSON(root)
 		if err == nil {
 			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n", data)
 		}
 		return err
+	case !opts.quiet:
+		printScanCard(terminal.NewPrinter(cmd.OutOrStdout()), result, opts)
 	}
-	if !opts.quiet {
-		x := result.Index
-		terminal.NewPrinter(cmd.OutOrStdout()).Linef("%d files, %d imports, %d commits in %s", x.Len(), x.NumEdges(), x.NumCommits(), time.Since(started).Round(time.Millisecond))
+	if opts.watch {
+		return watchScan(cmd, root, result, opts.quiet)
 	}
 	return nil
+}
+
+func watchScan(cmd *cobra.Command, root *project.Root, last *scan.Result, quiet bool) error {
+	warned := last.Warnings
+	return scan.Watch(cmd.Context(), root, last, func(result *scan.Result, err error) {
+		if err != nil {
+			printScanWarnings(cmd, fmt.Sprintf("The scan failed, and is tried again at the next change: %v.", err))
+			return
+		}
+		printScanWarnings(cmd, slices.DeleteFunc(slices.Clone(result.Warnings), func(w string) bool { return slices.Contains(warned, w) })...)
+		if warned = result.Warnings; !quiet {
+			printRescan(terminal.NewPrinter(cmd.OutOrStdout()), result)
+		}
+	})
+}
+
+func printScanWarnings(cmd *cobra.Command, warnings ...string) {
+	for _, warning := range warnings {
+		terminal.NewPrinter(cmd.ErrOrStderr()).Linef("%s %s", terminal.Warn("warning:"), warning)
+	}
 }

@@ -17,7 +17,8 @@ type FileID = int32
 
 // Meta describes the scan as a whole.
 type Meta struct {
-	// ScannedAt is the same string as overview.scannedAt in scan.json.
+	// ScannedAt is when the scan began. It is later than scan.json's time after a
+	// scan that saved only the index.
 	ScannedAt string
 	// Head is the commit at which history ends, or "" with no git or no commit.
 	Head string
@@ -107,6 +108,15 @@ func (x *Index) Len() int { return len(x.files) }
 
 // Path returns a file's path from the root.
 func (x *Index) Path(id FileID) string { return x.paths.at(int(id)) }
+
+// Paths returns the paths of files, in a slice that is never nil.
+func (x *Index) Paths(ids []FileID) []string {
+	paths := make([]string, len(ids))
+	for i, id := range ids {
+		paths[i] = x.Path(id)
+	}
+	return paths
+}
 
 // Lookup finds the file at a path from the root.
 func (x *Index) Lookup(path string) (FileID, bool) {

@@ -40,6 +40,10 @@ type parsed struct {
 	Tally []byte
 }
 
+func sameContents(a, b []parsed) bool {
+	return slices.EqualFunc(a, b, func(a, b parsed) bool { return a.Path == b.Path && a.Hash == b.Hash })
+}
+
 // cacheVersion includes the program's, since any release may find more in a file than the last.
 func cacheVersion() string {
 	return fmt.Sprintf("cache %d %d %d %s", facts.Version, conventions.TallyVersion, history.Version, version.String())

@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"slices"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
@@ -37,6 +36,9 @@ func Save(ctx context.Context, root *project.Root, opts Options) (*Result, error
 	}
 	if err := s.saveIndex(result); err != nil {
 		return nil, err
+	}
+	if opts.IndexOnly {
+		return result, nil
 	}
 	if err := s.saveScanFile(result.Scan); err != nil {
 		return nil, err
@@ -75,7 +77,7 @@ func (s *scanner) saveIndex(result *Result) error {
 	}
 	var writes errgroup.Group
 	writes.Go(func() error { return s.root.Write(index.StoredAt, result.Index.Encode()) })
-	if onDisk.parsed == nil || !slices.EqualFunc(onDisk.parsed, result.memory.parsed, func(a, b parsed) bool { return a.Path == b.Path && a.Hash == b.Hash }) {
+	if onDisk.parsed == nil || !sameContents(onDisk.parsed, result.memory.parsed) {
 		writes.Go(func() error { return saveCache(s.root, parsedFile, result.memory.parsed) })
 	}
 	if onDisk.log != result.memory.log {

@@ -26,6 +26,10 @@ type Options struct {
 	// Base is an earlier result for the same root, whose work is reused. Without
 	// it, the saved scan's is.
 	Base *Result
+	// NoHistory leaves out the commits, which are half of a first scan's cost.
+	NoHistory bool
+	// IndexOnly makes Save leave scan.json and ana.json alone, which git may track.
+	IndexOnly bool
 	// Progress is told, by one goroutine at a time, how many files are done.
 	Progress func(done, total int)
 }
@@ -36,6 +40,8 @@ type Result struct {
 	Scan  *scanfile.Scan
 	// Parsed counts the files that were new or changed since the scan that was reused.
 	Parsed int
+	// Took is how long the scan ran, up to the saving.
+	Took time.Duration
 	// Warnings say what could not be used, and what the scan lacks as a result.
 	Warnings []string
 
@@ -86,7 +92,7 @@ func (s *scanner) run(ctx context.Context) (*Result, error) {
 	)
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		if head.Commit != "" {
+		if head.Commit != "" && !s.NoHistory {
 			log, pastErr = history.Read(groupCtx, s.repo, head.Commit, project.AnaDir, s.previous.log)
 		}
 		return groupCtx.Err()
@@ -104,7 +110,7 @@ func (s *scanner) run(ctx context.Context) (*Result, error) {
 	result.Index = index.Build(data)
 	result.memory.index, result.memory.log = result.Index, log
 	summarise(result.Scan, result.Index, log, head)
-	result.Warnings = s.warnings
+	result.Warnings, result.Took = s.warnings, time.Since(s.started)
 	return result, nil
 }
 

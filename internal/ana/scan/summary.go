@@ -45,10 +45,7 @@ func summarise(scan *scanfile.Scan, x *index.Index, log *history.Log, head git.H
 func cycles(x *index.Index) []scanfile.Cycle {
 	found := []scanfile.Cycle{}
 	for tangle := range x.Tangles() {
-		var paths []string
-		for _, id := range x.Cycle(tangle[0]) {
-			paths = append(paths, x.Path(id))
-		}
+		paths := x.Paths(x.Cycle(tangle[0]))
 		found = append(found, scanfile.Cycle{Cycle: paths, Length: len(paths)})
 	}
 	return found

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// minSimilarity is git's own threshold for a rename.
-	minSimilarity = 0.5
+	// MinSimilarity is git's own threshold for a rename.
+	MinSimilarity = 0.5
 	// maxCandidates bounds the deleted files that one added file is compared with.
 	maxCandidates = 64
 	maxBlobSize   = 1 << 20
@@ -163,7 +163,7 @@ func (f *renameFinder) pairBest(ctx context.Context, added, deleted []*Edit) {
 			if a.Kind != Added {
 				break
 			}
-			if score := similarity(f.sketch(ctx, a.Object), f.sketch(ctx, d.Object)); score >= minSimilarity {
+			if score := similarity(f.sketch(ctx, a.Object), f.sketch(ctx, d.Object)); score >= MinSimilarity {
 				matches = append(matches, match{a, d, score})
 			}
 		}
