@@ -1,0 +1,51 @@
+export CGO_ENABLED := 0
+# Property tests are seeded. Pass RAPID_SEED=0 to explore with a random seed.
+export RAPID_SEED ?= 1
+
+SHARED ?= ../shared
+REGISTRY_MODULE := github.com/modelcontextprotocol/registry@v1.8.21
+
+.PHONY: build demo test race examples lint interop browser shared bench docs dist
+
+build: ## both programs, in bin/
+	go build -trimpath -ldflags='-s -w' -o bin/ ./cmd/...
+
+demo: build ## real tool calls to both servers
+	go run ./tools/demo
+
+test: ## needs only Go and git
+	go test ./...
+
+race: ## the concurrent parts under the race detector; needs a C compiler
+	CGO_ENABLED=1 go test -race . ./internal/ana/project
+	CGO_ENABLED=1 go test -race ./e2e -run 'Load|HTTP'
+
+examples:
+	cd examples/kustomize && go vet ./... && go test ./...
+
+lint: tools/web/node_modules ## needs golangci-lint, shellcheck and Node
+	go vet ./...
+	GOOS=windows go vet ./...
+	golangci-lint run
+	cd examples/kustomize && golangci-lint run
+	shellcheck .ci/run
+	npm --prefix tools/web run lint
+	npm --prefix tools/web run typecheck
+
+interop: build tools/web/node_modules ## the official TypeScript client calls every tool
+	npm --prefix tools/web run interop
+
+browser: build tools/web/node_modules ## the report, in Chromium
+	npm --prefix tools/web run test:browser
+
+tools/web/node_modules: tools/web/package-lock.json
+	npm --prefix tools/web ci
+	touch $@
+
+docs: ## the command reference
+	go run ./tools/reference
+
+dist: ## archives, MCPB bundles and server.json files, in dist/; publishes nothing
+	goreleaser release --snapshot --clean
+	go mod download $(REGISTRY_MODULE)
+	go run ./tools/bundle -schema "$$(go env GOMODCACHE)/$(REGISTRY_MODULE)/internal/validators/schemas/2025-12-11.json"
