@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -12,8 +11,7 @@ import (
 	"github.com/bifold/bifold/internal/miakapp/ident"
 )
 
-// guard makes cmd and its subcommands strict about flags, and classifies their
-// failures, so that a shell and a tool call get the same ones.
+// guard makes cmd and its subcommands strict about the values of flags.
 func guard(cmd *cobra.Command) {
 	for _, flags := range []*pflag.FlagSet{cmd.Flags(), cmd.PersistentFlags()} {
 		flags.VisitAll(func(flag *pflag.Flag) {
@@ -21,19 +19,6 @@ func guard(cmd *cobra.Command) {
 				flag.Value = &strictValue{Value: flag.Value, flag: flag}
 			}
 		})
-	}
-	if run := cmd.RunE; run != nil {
-		cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-			defer func() {
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("the command panicked: %v", cause)
-				}
-				if err != nil {
-					err = classify(err)
-				}
-			}()
-			return run(cmd, args)
-		}
 	}
 	for _, sub := range cmd.Commands() {
 		guard(sub)

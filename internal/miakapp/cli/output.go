@@ -63,8 +63,8 @@ func emit(cmd *cobra.Command, out output) error {
 
 // classify gives the library's kinds miakapp's exit codes, and hides any Home
 // Key that a message would repeat from an argument.
-func classify(err error) *bifold.Error {
-	classified := bifold.AsError(err)
+func classify(err *bifold.Error) *bifold.Error {
+	classified := *err
 	switch classified.Kind {
 	case bifold.KindProtocol:
 		classified.ExitCode = failure.Contract.ExitCode
@@ -72,7 +72,7 @@ func classify(err error) *bifold.Error {
 		classified.Kind, classified.ExitCode = failure.UnknownOutcome.Name, failure.UnknownOutcome.ExitCode
 	}
 	classified.Message, classified.Remedy = ident.Redact(classified.Message), ident.Redact(classified.Remedy)
-	return classified
+	return &classified
 }
 
 func report(stderr io.Writer, failure *bifold.Error, asJSON bool) {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bifold/bifold"
+	"github.com/bifold/bifold/internal/miakapp/client"
 	"github.com/bifold/bifold/internal/terminal"
 	"github.com/bifold/bifold/internal/version"
 )
@@ -26,6 +27,10 @@ func registerTool(tool bifold.Tool) { tools = append(tools, tool) }
 type App struct {
 	// Getenv reads the environment.
 	Getenv func(string) string
+	// Client tunes requests to a control plane.
+	Client client.Options
+
+	seen seenDigests
 }
 
 // NewApp returns the App of a real process.
@@ -41,7 +46,7 @@ func (app *App) Main(ctx context.Context, args []string, stdin io.Reader, stdout
 	if err == nil {
 		return 0
 	}
-	failure := classify(err)
+	failure := classify(bifold.AsError(err))
 	report(stderr, failure, wantsJSON(args))
 	return failure.ExitCode
 }
@@ -70,6 +75,7 @@ func (app *App) Server() *bifold.Server {
 	return &bifold.Server{
 		Root:     app.Root,
 		Tools:    tools,
+		Classify: classify,
 		Withhold: map[string]string{"json": "a tool's result is always JSON"},
 		Instructions: "These tools change what runs in someone's home. Call miakapp_check, then miakapp_publish with dry_run, " +
 			"show the user the result, and publish only if they agree. After unknown_outcome, repeat the same call: it reconciles. " +
