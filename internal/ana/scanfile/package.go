@@ -1,8 +1,9 @@
 package scanfile
 
 import (
-	"path"
+	"cmp"
 	"sort"
+	"strings"
 )
 
 // Package is a folder with a manifest. A folder with manifests of two
@@ -49,7 +50,7 @@ type Commands struct {
 func (s *Scan) PackageFor(file string) *Package {
 	ecosystem := LanguageOf(file).Ecosystem
 	var nearest *Package
-	for dir := file; s != nil; dir = path.Dir(dir) {
+	for dir := file; s != nil; dir = parent(dir) {
 		here := s.PackagesAt(dir)
 		for i := range here {
 			if ecosystem == "" || here[i].Ecosystem == ecosystem {
@@ -59,7 +60,7 @@ func (s *Scan) PackageFor(file string) *Package {
 		if nearest == nil && len(here) > 0 {
 			nearest = &here[0]
 		}
-		if dir == "." || dir == "/" {
+		if dir == "." {
 			break
 		}
 	}
@@ -74,4 +75,32 @@ func (s *Scan) PackagesAt(dir string) []Package {
 		to++
 	}
 	return s.Packages[from:to]
+}
+
+// parent is path.Dir for a clean relative path, without the cost of cleaning it.
+func parent(file string) string {
+	if i := strings.LastIndexByte(file, '/'); i > 0 {
+		return file[:i]
+	}
+	return "."
+}
+
+// CommandsFor returns a package's commands and, for jobs that it has none for,
+// those of its workspace. The command that starts a package is never inherited.
+func (s *Scan) CommandsFor(pkg *Package) Commands {
+	c := pkg.Commands
+	// A workspace lies above its members, which also ends a loop in a damaged file.
+	if pkg.Workspace == "" || pkg.Path == "." || pkg.Workspace != "." && !strings.HasPrefix(pkg.Path, pkg.Workspace+"/") {
+		return c
+	}
+	candidates := s.PackagesAt(pkg.Workspace)
+	for i := range candidates {
+		if candidates[i].Ecosystem == pkg.Ecosystem {
+			w := s.CommandsFor(&candidates[i])
+			c.Build, c.Test, c.Lint = cmp.Or(c.Build, w.Build), cmp.Or(c.Test, w.Test), cmp.Or(c.Lint, w.Lint)
+			c.Format, c.Typecheck = cmp.Or(c.Format, w.Format), cmp.Or(c.Typecheck, w.Typecheck)
+			break
+		}
+	}
+	return c
 }

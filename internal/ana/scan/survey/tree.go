@@ -2,6 +2,18 @@
 // and house style: which files it has, and what its manifests say.
 package survey
 
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+)
+
+// MaxManifestBytes bounds a manifest or a tool's configuration. It also bounds
+// how deep the parsers, which recurse, can be made to go.
+const MaxManifestBytes = 512 << 10
+
 // File is one file of the repository that the scan did not skip.
 type File struct {
 	Path      string // from the root, with slashes
@@ -11,22 +23,136 @@ type File struct {
 	Tally []byte
 }
 
-// Tree is a repository's files. It is not safe for concurrent use.
+// Problem is a manifest that could not be used.
+type Problem struct {
+	Path, Message string
+}
+
+// Tree is a repository's files. It reads only files that it lists, so no path
+// that a manifest spells can leave the root. It is not safe for concurrent use.
 type Tree struct {
 	Name  string // of the root folder
 	Files []File
 
-	read  func(path string) ([]byte, error)
-	paths map[string]bool
+	read     func(path string) ([]byte, error)
+	names    map[string][]string // of the files in each folder, sorted
+	texts    map[string]string
+	docs     map[string]Doc
+	problems map[string]string
 }
 
 // New returns the tree of the given files, which must be sorted by path and
 // include manifests, dot files and lock files, however large. read returns a
-// file's bytes, and is called only for manifests and tools' configuration.
+// file's text in UTF-8 with no byte-order mark, and is called only for
+// manifests and tools' configuration.
 func New(name string, files []File, read func(path string) ([]byte, error)) *Tree {
-	paths := make(map[string]bool, len(files))
-	for _, f := range files {
-		paths[f.Path] = true
+	t := &Tree{
+		Name: name, Files: files, read: read,
+		names: map[string][]string{}, texts: map[string]string{}, docs: map[string]Doc{}, problems: map[string]string{},
 	}
-	return &Tree{Name: name, Files: files, read: read, paths: paths}
+	for _, f := range files {
+		dir, base := Split(f.Path)
+		t.names[dir] = append(t.names[dir], base)
+	}
+	return t
+}
+
+// Split parts a clean path into its folder, which is "." at the root, and its name.
+func Split(file string) (dir, name string) {
+	if i := strings.LastIndexByte(file, '/'); i >= 0 {
+		return file[:i], file[i+1:]
+	}
+	return ".", file
+}
+
+// Upward yields dir and each folder above it, ending with ".".
+func Upward(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for at := dir; yield(at) && at != "."; {
+			at, _ = Split(at)
+		}
+	}
+}
+
+// Within returns file's path from dir, which must hold it or be it.
+func Within(dir, file string) string {
+	switch dir {
+	case file:
+		return "."
+	case ".":
+		return file
+	}
+	return file[len(dir)+1:]
+}
+
+// Folders lists, in order, the folders that hold a file directly.
+func (t *Tree) Folders() []string { return slices.Sorted(maps.Keys(t.names)) }
+
+// In lists the names of the files directly in dir.
+func (t *Tree) In(dir string) []string { return t.names[dir] }
+
+// Has reports whether the repository has the file.
+func (t *Tree) Has(file string) bool { return t.First(Split(file)) != "" }
+
+// First returns the first of the names that dir has a file of, or "".
+func (t *Tree) First(dir string, names ...string) string {
+	here := t.names[dir]
+	for _, name := range names {
+		if _, found := slices.BinarySearch(here, name); found {
+			return name
+		}
+	}
+	return ""
+}
+
+// Text returns a file's text, or "" if it is absent or cannot be read.
+func (t *Tree) Text(file string) string {
+	text, seen := t.texts[file]
+	if seen || !t.Has(file) {
+		return text
+	}
+	switch data, err := t.read(file); {
+	case err != nil:
+		t.Report(file, err)
+	case len(data) > MaxManifestBytes:
+		t.Report(file, fmt.Errorf("larger than the limit of %d KiB", MaxManifestBytes>>10))
+	default:
+		text = strings.ReplaceAll(string(data), "\r\n", "\n")
+	}
+	t.texts[file] = text
+	return text
+}
+
+// Report notes why a manifest could not be used.
+func (t *Tree) Report(file string, err error) { t.problems[file] = err.Error() }
+
+// Problems lists the manifests that could not be used so far, in order.
+func (t *Tree) Problems() []Problem {
+	var problems []Problem
+	for _, file := range slices.Sorted(maps.Keys(t.problems)) {
+		problems = append(problems, Problem{file, t.problems[file]})
+	}
+	return problems
+}
+
+// InFolder reports whether a folder with one of the names is part of dir.
+func InFolder(dir string, names []string) bool {
+	for folder := range strings.SplitSeq(dir, "/") {
+		if slices.Contains(names, folder) {
+			return true
+		}
+	}
+	return false
+}
+
+var fixtureFolders = []string{"testdata", "fixtures", "fixture", "__fixtures__", "__snapshots__", "third_party", "third-party"}
+
+// IsFixture reports whether dir holds input for tests, or others' code. Its
+// manifests are not the project's packages, nor its files the project's style.
+func IsFixture(dir string) bool { return InFolder(dir, fixtureFolders) }
+
+// HasUnder reports whether any file's path starts with prefix.
+func (t *Tree) HasUnder(prefix string) bool {
+	i, _ := slices.BinarySearchFunc(t.Files, prefix, func(f File, prefix string) int { return strings.Compare(f.Path, prefix) })
+	return i < len(t.Files) && strings.HasPrefix(t.Files[i].Path, prefix)
 }

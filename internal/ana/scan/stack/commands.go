@@ -1,0 +1,137 @@
+package stack
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+
+	"github.com/bifold/bifold/internal/ana/scanfile"
+)
+
+// A job is one of a package's commands, with the names that projects give the
+// script or target that does it, the likeliest first.
+type job struct {
+	command *string
+	names   []string
+}
+
+func jobsOf(c *scanfile.Commands) []job {
+	return []job{
+		{&c.Build, []string{"build", "compile"}},
+		{&c.Test, []string{"test", "tests", "test:unit", "test-unit", "unit", "test:ci"}},
+		{&c.Lint, []string{"lint", "lint:js", "eslint", "clippy"}},
+		{&c.Format, []string{"format:fix", "format:write", "format", "fmt", "prettier"}},
+		{&c.Typecheck, []string{"typecheck", "type-check", "check-types", "check:types", "types:check", "test:types", "tsc", "mypy"}},
+		{&c.Dev, []string{"dev", "serve", "start"}},
+	}
+}
+
+// useScripts sets each command for which the package has a script of the usual name.
+func (p *pkg) useScripts(runner string, has func(name string) bool) {
+	for _, j := range jobsOf(&p.Commands) {
+		if i := slices.IndexFunc(j.names, has); i >= 0 {
+			*j.command = runner + " " + j.names[i]
+		}
+	}
+}
+
+// readScripts keeps a manifest's scripts. Composer lets one be a list of steps.
+func (p *pkg) readScripts(keys ...string) {
+	scripts := p.doc(p.Manifest).Table(keys...)
+	for name := range scripts {
+		text := strings.Join(scripts.Strings(name), " && ")
+		if text == "" || strings.Contains(text, "no test specified") { // npm init's placeholder only fails
+			continue
+		}
+		if p.Scripts == nil {
+			p.Scripts = map[string]string{}
+		}
+		p.Scripts[name] = text
+	}
+}
+
+func (p *pkg) hasScript(name string) bool { return p.Scripts[name] != "" }
+
+// preferTasks lets a Makefile, justfile or Taskfile speak for the package: its
+// targets carry the flags that the project really uses. A manifest's own
+// scripts are closer still.
+func (p *pkg) preferTasks() {
+	use := func(runner string, targets []string) {
+		before := p.Commands
+		p.useScripts(runner, func(name string) bool { return slices.Contains(targets, name) })
+		for i, j := range jobsOf(&before) {
+			if slices.ContainsFunc(j.names, p.hasScript) {
+				*jobsOf(&p.Commands)[i].command = *j.command
+			}
+		}
+	}
+	if name := p.tree.First(p.Path, "Taskfile.yml", "Taskfile.yaml"); name != "" {
+		use("task", p.doc(name).Table("tasks").Keys())
+	}
+	if name := p.tree.First(p.Path, "justfile", "Justfile", ".justfile"); name != "" {
+		use("just", targetsOf(p.text(name)))
+	}
+	if name := p.tree.First(p.Path, "GNUmakefile", "makefile", "Makefile"); name != "" {
+		targets := targetsOf(p.text(name))
+		if p.kind == nil {
+			p.PackageManager, p.Commands.Build = "make", "make"
+			if slices.Contains(targets, "check") { // the GNU name for running tests
+				p.Commands.Test = "make check"
+			}
+		}
+		use("make", targets)
+	}
+}
+
+// targetsOf lists the words before the colon of each rule of a Makefile or justfile.
+func targetsOf(text string) []string {
+	var targets []string
+	for line := range strings.Lines(text) {
+		if strings.ContainsAny(line[:1], " \t#.") {
+			continue
+		}
+		if names, rest, isRule := strings.Cut(line, ":"); isRule && !strings.HasPrefix(strings.TrimLeft(rest, ":"), "=") {
+			if words := strings.Fields(strings.TrimPrefix(names, "@")); !slices.ContainsFunc(words, isAssignment) {
+				targets = append(targets, words...)
+			}
+		}
+	}
+	return targets
+}
+
+func isAssignment(word string) bool { return strings.HasSuffix(word, "=") }
+
+// commandsFromRoot makes the commands, so far to be run in the package's
+// folder, work from the root.
+func (p *pkg) commandsFromRoot() {
+	for _, j := range jobsOf(&p.Commands) {
+		if anchored, ok := strings.CutPrefix(*j.command, fromRoot); ok {
+			*j.command = anchored
+		} else if *j.command != "" {
+			*j.command = inFolder(p.Path, *j.command)
+		}
+	}
+}
+
+// fromRoot starts a command that already names the folder that it runs in.
+const fromRoot = "\x00"
+
+// atTop returns a command that runs in the folder of the package's workspace.
+func (p *pkg) atTop(command string) string { return fromRoot + inFolder(p.top().Path, command) }
+
+func inFolder(dir, command string) string {
+	if dir == "." {
+		return command
+	}
+	return "cd " + quotePath(dir) + " && " + command
+}
+
+// quotePath makes a relative path one word of a shell command, and never an option.
+func quotePath(file string) string {
+	if file = path.Clean(file); strings.HasPrefix(file, "-") {
+		file = "./" + file
+	}
+	return shellescape.Quote(file)
+}
