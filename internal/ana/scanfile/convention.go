@@ -2,7 +2,10 @@ package scanfile
 
 import (
 	"cmp"
+	"fmt"
+	"math"
 	"slices"
+	"strings"
 )
 
 // Topic is a matter of style on which a project can have a habit.
@@ -54,6 +57,34 @@ type Convention struct {
 	SetBy string `json:"setBy,omitempty"`
 }
 
+// fewVotes is the number of votes at which even a unanimous count earns a
+// confidence of only one half. It is Anatomia's, so that the two compare.
+const fewVotes = 5
+
+// Counted returns the convention that count of total votes support.
+func Counted(topic Topic, value string, count, total int) Convention {
+	return Convention{
+		Topic: topic, Value: value, Count: count, Total: total,
+		Confidence: Share(count, total+fewVotes), Mixed: float64(count) < MixedBelow*float64(total),
+	}
+}
+
+// Share returns part/whole to two places: more would change at every edit.
+func Share(part, whole int) float64 {
+	return math.Round(100*float64(part)/float64(max(whole, 1))) / 100
+}
+
+// IndentValue is the value of TopicIndentation.
+func IndentValue(tabs bool, width int) string {
+	switch {
+	case tabs:
+		return "tabs"
+	case width <= 0:
+		return "spaces"
+	}
+	return fmt.Sprintf("%d spaces", width)
+}
+
 // Habit is a convention together with where it was measured.
 type Habit struct {
 	Convention
@@ -90,4 +121,53 @@ func (s *Scan) ConventionsFor(file string) []Habit {
 		return cmp.Compare(slices.Index(Topics, a.Topic), slices.Index(Topics, b.Topic))
 	})
 	return habits
+}
+
+// Firm reports whether a convention is clear enough to follow unasked.
+func (c Convention) Firm() bool { return !c.Mixed && c.Confidence >= 0.5 }
+
+// Phrase says a convention in a few words, such as "single quotes".
+func (c Convention) Phrase() string {
+	switch c.Topic {
+	case TopicIndentation:
+		return "indent with " + c.Value
+	case TopicLineWidth:
+		return "lines up to " + c.Value
+	case TopicSemicolons:
+		if c.Value == "never" {
+			return "no semicolons"
+		}
+		return "semicolons"
+	case TopicImportExtension:
+		if c.Value == "none" {
+			return "no extension in imports"
+		}
+		return c.Value + " in imports"
+	case TopicBuiltinImports:
+		return c.Value + " on built-in modules"
+	case TopicErrors:
+		return c.Value
+	case TopicTestPlacement:
+		return "tests " + c.Value
+	case TopicTestNames:
+		return "tests named " + c.Value
+	}
+	return c.Value + " " + strings.ReplaceAll(string(c.Topic), "_", " ")
+}
+
+// briefTopics are those on which projects of one language differ most.
+var briefTopics = []Topic{
+	TopicIndentation, TopicLineWidth, TopicLineEndings, TopicQuotes, TopicSemicolons, TopicFunctionNames,
+	TopicImports, TopicImportExtension, TopicErrors, TopicTestPlacement,
+}
+
+// Brief returns a file's firmest habits in one line, or "" if none is known.
+func (s *Scan) Brief(file string) string {
+	var phrases []string
+	for _, h := range s.ConventionsFor(file) {
+		if h.Firm() && slices.Contains(briefTopics, h.Topic) && h.Value != "LF" {
+			phrases = append(phrases, h.Phrase())
+		}
+	}
+	return strings.Join(phrases, "; ")
 }

@@ -1,7 +1,6 @@
 package scanfile
 
 import (
-	"cmp"
 	"sort"
 	"strings"
 )
@@ -32,16 +31,6 @@ type Package struct {
 	// Conventions holds, by language, what the package has evidence for. For the
 	// rest, the repository's style applies: see Scan.ConventionsFor.
 	Conventions map[string][]Convention `json:"conventions,omitempty"`
-}
-
-// Commands are POSIX shell commands, each to be run from the repository's root.
-type Commands struct {
-	Build     string `json:"build,omitempty"`
-	Test      string `json:"test,omitempty"`
-	Lint      string `json:"lint,omitempty"`
-	Format    string `json:"format,omitempty"`
-	Typecheck string `json:"typecheck,omitempty"`
-	Dev       string `json:"dev,omitempty"`
 }
 
 // PackageFor returns the package that a path from the root belongs to: the
@@ -83,24 +72,4 @@ func parent(file string) string {
 		return file[:i]
 	}
 	return "."
-}
-
-// CommandsFor returns a package's commands and, for jobs that it has none for,
-// those of its workspace. The command that starts a package is never inherited.
-func (s *Scan) CommandsFor(pkg *Package) Commands {
-	c := pkg.Commands
-	// A workspace lies above its members, which also ends a loop in a damaged file.
-	if pkg.Workspace == "" || pkg.Path == "." || pkg.Workspace != "." && !strings.HasPrefix(pkg.Path, pkg.Workspace+"/") {
-		return c
-	}
-	candidates := s.PackagesAt(pkg.Workspace)
-	for i := range candidates {
-		if candidates[i].Ecosystem == pkg.Ecosystem {
-			w := s.CommandsFor(&candidates[i])
-			c.Build, c.Test, c.Lint = cmp.Or(c.Build, w.Build), cmp.Or(c.Test, w.Test), cmp.Or(c.Lint, w.Lint)
-			c.Format, c.Typecheck = cmp.Or(c.Format, w.Format), cmp.Or(c.Typecheck, w.Typecheck)
-			break
-		}
-	}
-	return c
 }

@@ -38,9 +38,11 @@ type Scan struct {
 
 	// Languages lists the repository's languages, the most used first.
 	Languages []LanguageUse `json:"languages"`
-	// Packages lists every folder with a manifest, sorted by path. Ours always
-	// has one at "."; Anatomia's scan has none.
+	// Packages lists every folder with a manifest, sorted by path. There is
+	// always one at ".".
 	Packages []Package `json:"packages"`
+
+	adopted bool
 }
 
 // Optional is a string that is written as null when it is empty.

@@ -1,41 +1,11 @@
 package stack
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"github.com/bifold/bifold/internal/ana/scanfile"
 )
-
-// A job is one of a package's commands, with the names that projects give the
-// script or target that does it, the likeliest first.
-type job struct {
-	command *string
-	names   []string
-}
-
-func jobsOf(c *scanfile.Commands) []job {
-	return []job{
-		{&c.Build, []string{"build", "compile"}},
-		{&c.Test, []string{"test", "tests", "test:unit", "test-unit", "unit", "test:ci"}},
-		{&c.Lint, []string{"lint", "lint:js", "eslint", "clippy"}},
-		{&c.Format, []string{"format:fix", "format:write", "format", "fmt", "prettier"}},
-		{&c.Typecheck, []string{"typecheck", "type-check", "check-types", "check:types", "types:check", "test:types", "tsc", "mypy"}},
-		{&c.Dev, []string{"dev", "serve", "start"}},
-	}
-}
-
-// useScripts sets each command for which the package has a script of the usual name.
-func (p *pkg) useScripts(runner string, has func(name string) bool) {
-	for _, j := range jobsOf(&p.Commands) {
-		if i := slices.IndexFunc(j.names, has); i >= 0 {
-			*j.command = runner + " " + j.names[i]
-		}
-	}
-}
 
 // readScripts keeps a manifest's scripts. Composer lets one be a list of steps.
 func (p *pkg) readScripts(keys ...string) {
@@ -60,10 +30,10 @@ func (p *pkg) hasScript(name string) bool { return p.Scripts[name] != "" }
 func (p *pkg) preferTasks() {
 	use := func(runner string, targets []string) {
 		before := p.Commands
-		p.useScripts(runner, func(name string) bool { return slices.Contains(targets, name) })
-		for i, j := range jobsOf(&before) {
-			if slices.ContainsFunc(j.names, p.hasScript) {
-				*jobsOf(&p.Commands)[i].command = *j.command
+		p.Commands.UseScripts(runner, func(name string) bool { return slices.Contains(targets, name) })
+		for i, j := range before.Jobs() {
+			if slices.ContainsFunc(j.Scripts, p.hasScript) {
+				*p.Commands.Jobs()[i].Command = *j.Command
 			}
 		}
 	}
@@ -106,11 +76,11 @@ func isAssignment(word string) bool { return strings.HasSuffix(word, "=") }
 // commandsFromRoot makes the commands, so far to be run in the package's
 // folder, work from the root.
 func (p *pkg) commandsFromRoot() {
-	for _, j := range jobsOf(&p.Commands) {
-		if anchored, ok := strings.CutPrefix(*j.command, fromRoot); ok {
-			*j.command = anchored
-		} else if *j.command != "" {
-			*j.command = inFolder(p.Path, *j.command)
+	for _, j := range p.Commands.Jobs() {
+		if anchored, ok := strings.CutPrefix(*j.Command, fromRoot); ok {
+			*j.Command = anchored
+		} else if *j.Command != "" {
+			*j.Command = scanfile.InFolder(p.Path, *j.Command)
 		}
 	}
 }
@@ -119,19 +89,6 @@ func (p *pkg) commandsFromRoot() {
 const fromRoot = "\x00"
 
 // atTop returns a command that runs in the folder of the package's workspace.
-func (p *pkg) atTop(command string) string { return fromRoot + inFolder(p.top().Path, command) }
-
-func inFolder(dir, command string) string {
-	if dir == "." {
-		return command
-	}
-	return "cd " + quotePath(dir) + " && " + command
-}
-
-// quotePath makes a relative path one word of a shell command, and never an option.
-func quotePath(file string) string {
-	if file = path.Clean(file); strings.HasPrefix(file, "-") {
-		file = "./" + file
-	}
-	return shellescape.Quote(file)
+func (p *pkg) atTop(command string) string {
+	return fromRoot + scanfile.InFolder(p.top().Path, command)
 }

@@ -3,6 +3,8 @@ package stack
 import (
 	"path"
 	"strings"
+
+	"github.com/bifold/bifold/internal/ana/scanfile"
 )
 
 func readDotNet(p *pkg) {
@@ -37,9 +39,9 @@ func readDotNet(p *pkg) {
 func dotNetTools(p *pkg) {
 	p.PackageManager = "dotnet"
 	// A folder with a project and a solution must be told which is meant.
-	target := " " + quotePath(p.Manifest)
+	target := " " + scanfile.QuotePath(p.Manifest)
 	if p.isWorkspace() {
-		target = " " + quotePath(firstMatch(p.tree, p.Path, []string{"*.slnx", "*.sln"}))
+		target = " " + scanfile.QuotePath(firstMatch(p.tree, p.Path, []string{"*.slnx", "*.sln"}))
 	}
 	c := &p.Commands
 	c.Build, c.Format, c.Lint = "dotnet build"+target, "dotnet format"+target, "dotnet format"+target+" --verify-no-changes"

@@ -7,6 +7,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/bifold/bifold/internal/ana/scan/survey"
+	"github.com/bifold/bifold/internal/ana/scanfile"
 )
 
 func readJVM(p *pkg) {
@@ -78,7 +79,7 @@ func jvmTools(p *pkg) {
 		p.PackageManager = "maven"
 		mvn := top.wrapper("mvnw", "mvn")
 		if module != "." {
-			mvn += " -pl " + quotePath(module) + " -am"
+			mvn += " -pl " + scanfile.QuotePath(module) + " -am"
 		}
 		c.Build, c.Test = p.atTop(mvn+" package -DskipTests"), p.atTop(mvn+" test")
 		if p.uses("com.diffplug.spotless") {

@@ -89,7 +89,7 @@ func nodeTools(p *pkg) {
 		p.PackageManager = "deno"
 		p.runsTestsWith("deno test")
 		c.Test, c.Lint, c.Format = "deno test", "deno lint", "deno fmt"
-		p.useScripts("deno task", p.hasScript)
+		p.Commands.UseScripts("deno task", p.hasScript)
 		return
 	}
 	var exec string
@@ -119,7 +119,7 @@ func nodeTools(p *pkg) {
 			c.Typecheck = exec + " tsc --noEmit"
 		}
 	}
-	p.useScripts(p.PackageManager+" run", p.hasScript)
+	p.Commands.UseScripts(p.PackageManager+" run", p.hasScript)
 }
 
 // findNodeRunners adds the runners that the scripts call. The one that the

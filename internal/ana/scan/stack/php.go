@@ -27,5 +27,5 @@ func composerTools(p *pkg) {
 			*tool.command = "vendor/bin/" + tool.call
 		}
 	}
-	p.useScripts("composer run", p.hasScript)
+	p.Commands.UseScripts("composer run", p.hasScript)
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/bifold/bifold/internal/ana/scanfile"
 )
 
 var (
@@ -168,7 +170,7 @@ func pythonTools(p *pkg) {
 func (p *pkg) pythonSources() string {
 	for _, dir := range []string{"src", strings.ReplaceAll(pythonName(p.Name), "-", "_")} {
 		if p.tree.HasUnder(path.Join(p.Path, dir) + "/") {
-			return quotePath(dir)
+			return scanfile.QuotePath(dir)
 		}
 	}
 	return "."

@@ -3,6 +3,8 @@ package stack
 import (
 	"path"
 	"strings"
+
+	"github.com/bifold/bifold/internal/ana/scanfile"
 )
 
 func readRuby(p *pkg) {
@@ -40,7 +42,7 @@ func rubyTools(p *pkg) {
 	p.PackageManager = "bundler"
 	c := &p.Commands
 	if p.Manifest != "Gemfile" {
-		c.Build = "gem build " + quotePath(p.Manifest)
+		c.Build = "gem build " + scanfile.QuotePath(p.Manifest)
 	}
 	switch {
 	case p.has(".rspec", "spec/spec_helper.rb"):
