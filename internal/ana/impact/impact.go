@@ -12,6 +12,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/bifold/bifold/internal/ana/index"
 )
@@ -56,6 +57,18 @@ func New(ix *index.Index) *Ranker {
 	r.termTables.New = func() any { return new(make(termTable, ix.NumTerms())) }
 	return r
 }
+
+// For is New for an index that is asked about again and again. It remembers the last one.
+func For(ix *index.Index) *Ranker {
+	r := lastRanker.Load()
+	if r == nil || r.ix != ix {
+		r = New(ix)
+		lastRanker.Store(r)
+	}
+	return r
+}
+
+var lastRanker atomic.Pointer[Ranker]
 
 // Index returns the index that the ranker reads.
 func (r *Ranker) Index() *index.Index { return r.ix }

@@ -65,17 +65,13 @@ func (r *Ranker) radius(hops []uint8, limit int) Radius {
 	return radius
 }
 
-// Nearest returns at most limit of files, those likeliest to change first.
-func (p *Prediction) Nearest(files []index.FileID, limit int) []string {
+// Likeliest returns at most limit of files, those likeliest to change first.
+func (p *Prediction) Likeliest(files []index.FileID, limit int) []index.FileID {
 	scores := make([]float32, p.ix.Len())
 	for _, r := range p.ranked {
 		scores[p.Files[r.slot]] = float32(r.probability)
 	}
-	paths := []string{}
-	for _, file := range best(files, scores, min(limit, len(files))) {
-		paths = append(paths, p.ix.Path(file))
-	}
-	return paths
+	return best(files, scores, min(limit, len(files)))
 }
 
 // Hotspot reports a file that is among the busiest twentieth of its

@@ -2,19 +2,12 @@ package impact
 
 import (
 	"cmp"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/bifold/bifold/internal/ana/index"
 )
-
-// Test is a test file that is worth running.
-type Test struct {
-	File string
-	Why  string
-}
 
 // goPackages groups Go files by folder. Go compiles and tests a package as a
 // whole, and a method call makes no edge between files.
@@ -73,64 +66,46 @@ func (r *Ranker) testHops(paths []string) []uint8 {
 func (r *Ranker) AffectedTests(paths []string) []string {
 	var tests []string
 	for file, hops := range r.testHops(paths) {
-		if id := index.FileID(file); hops > 0 && r.hasTests(id) {
+		if id := index.FileID(file); hops > 0 && r.HasTests(id) {
 			tests = append(tests, r.ix.Path(id))
 		}
 	}
 	return tests
 }
 
-func (r *Ranker) hasTests(file index.FileID) bool {
+// HasTests reports a test file, or a source file with tests of its own.
+func (r *Ranker) HasTests(file index.FileID) bool {
 	return r.places.files[file].runnable || r.ix.Is(file, index.InlineTests)
 }
 
-// Tests returns at most limit tests, and how many there are in all. The change's
-// own come first, then those likeliest to change with it, then the rest that
-// imports connect to it, the nearest first.
-func (p *Prediction) Tests(limit int) (tests []Test, total int) {
-	add := func(file string, why func() string) {
-		if total++; total <= limit {
-			tests = append(tests, Test{file, why()})
-		}
-	}
-	var paths []string
+// Tests returns the tests that are worth running. The change's own come first,
+// then those likeliest to change with it, then the rest that imports connect to
+// it, the nearest first.
+func (p *Prediction) Tests() []string {
+	var tests, paths []string
 	for i := range p.members {
 		m := &p.members[i]
-		if paths = append(paths, m.path); m.runnable || m.indexed && p.hasTests(m.id) {
-			add(m.path, func() string { return "part of the change" })
+		if paths = append(paths, m.path); m.runnable || m.indexed && p.HasTests(m.id) {
+			tests = append(tests, m.path)
 		}
 	}
 	hops := p.testHops(paths)
 	for _, r := range p.ranked {
 		if file := p.Files[r.slot]; p.places.files[file].runnable && (hops[file] > 0 || p.mayExercise(r.slot)) {
-			add(p.ix.Path(file), func() string { return p.why(r.slot) })
-			hops[file] = 0
+			tests, hops[file] = append(tests, p.ix.Path(file)), 0
 		}
 	}
 	var rest []index.FileID
 	for file, n := range hops {
-		if id := index.FileID(file); n > 0 && p.hasTests(id) && !p.isChanged(id) {
+		if id := index.FileID(file); n > 0 && p.HasTests(id) && !p.isChanged(id) {
 			rest = append(rest, id)
 		}
 	}
-	if total < limit {
-		// Files that only hold tests of their own come after whole test files.
-		inline := func(file index.FileID) float32 { return truth(!p.places.files[file].runnable) }
-		slices.SortStableFunc(rest, func(a, b index.FileID) int {
-			return cmp.Or(cmp.Compare(inline(a), inline(b)), cmp.Compare(hops[a], hops[b]))
-		})
-	}
+	slices.SortFunc(rest, func(a, b index.FileID) int { return cmp.Or(cmp.Compare(hops[a], hops[b]), cmp.Compare(a, b)) })
 	for _, file := range rest {
-		add(p.ix.Path(file), func() string { return reachedIn(int(hops[file]) - 1) })
+		tests = append(tests, p.ix.Path(file))
 	}
-	return tests, total
-}
-
-func reachedIn(steps int) string {
-	if steps <= 1 {
-		return "depends directly on the change"
-	}
-	return fmt.Sprintf("depends on the change, %d imports away", steps)
+	return tests
 }
 
 // mayExercise judges a test that no import connects to the change. History or

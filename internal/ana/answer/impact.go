@@ -1,0 +1,173 @@
+package answer
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/bifold/bifold/internal/ana/impact"
+	"github.com/bifold/bifold/internal/ana/index"
+	"github.com/bifold/bifold/internal/ana/project"
+	"github.com/bifold/bifold/internal/ana/proof"
+	"github.com/bifold/bifold/internal/ana/provenance"
+	"github.com/bifold/bifold/internal/ana/scanfile"
+	"github.com/bifold/bifold/internal/ana/testrun"
+	"github.com/bifold/bifold/internal/safefile"
+	"github.com/bifold/bifold/internal/terminal"
+)
+
+// DefaultLimit is the length of a list in an impact answer.
+const DefaultLimit = 10
+
+// Findings are long, and query_findings has them whole, so an impact answer
+// gives fewer of them than of anything else, and cuts each one short.
+const (
+	itemsPerFinding = 3
+	findingWidth    = 160
+)
+
+// ImpactQuery asks what a change to some files would reach.
+type ImpactQuery struct {
+	// Files are paths from the root. Together they are one change.
+	Files []string
+	// Task says what the change is for. It may be empty.
+	Task string
+	// Symbol narrows dependents and tests to the users of one name. It may be empty.
+	Symbol string
+	// Limit is the most items in a list.
+	Limit  int
+	Paging Paging
+}
+
+// Impact answers what to know before editing some files.
+type Impact struct {
+	Files      []ImpactFile        `json:"files"`
+	Symbol     string              `json:"symbol,omitempty"`
+	AlsoChange []impact.Suggestion `json:"also_change"`
+	Tests      []TestToRun         `json:"tests_to_run"`
+	TestsTotal int                 `json:"tests_total"`
+	// BlastRadius is nil unless imports were read for one of the files.
+	BlastRadius   *impact.Radius `json:"blast_radius"`
+	Findings      []proof.Remark `json:"findings"`
+	FindingsTotal int            `json:"findings_total"`
+	Conventions   []StyleBrief   `json:"conventions"`
+	ScannedAt     string         `json:"scannedAt,omitempty"`
+	Page
+	Warnings   []Warning        `json:"warnings"`
+	Provenance provenance.Stamp `json:"provenance"`
+}
+
+// TestToRun is a test with the shell command that runs it from the root.
+type TestToRun struct {
+	File string `json:"file"`
+	// Line is where it uses the symbol that was asked about.
+	Line    int    `json:"line,omitempty"`
+	Command string `json:"command"`
+}
+
+// impactAnswer is an Impact in the making.
+type impactAnswer struct {
+	Impact
+	query   ImpactQuery
+	root    *project.Root
+	planner *testrun.Planner
+}
+
+// ShouldITouch answers `ana impact`.
+func ShouldITouch(ctx context.Context, root *project.Root, query ImpactQuery) (*Impact, error) {
+	if !root.HasAna() {
+		return nil, root.NoProject()
+	}
+	chain, err := proof.Load(root)
+	if err != nil {
+		return nil, err
+	}
+	scan, err := scanfile.Load(root)
+	if err != nil && !errors.Is(err, scanfile.ErrMissing) {
+		return nil, err
+	}
+	query.Files = distinct(query.Files)
+	a := impactAnswer{query: query, root: root, planner: testrun.New(root, scan), Impact: Impact{
+		Symbol: query.Symbol, AlsoChange: []impact.Suggestion{}, Tests: []TestToRun{}, Findings: []proof.Remark{},
+		Conventions: StyleBriefs(scan, query.Files), Warnings: []Warning{}, Provenance: provenance.Predicted(),
+	}}
+	if scan != nil {
+		a.ScannedAt = scan.Overview.ScannedAt
+	}
+	if ix, err := index.Load(root); err != nil {
+		a.fromProofs(chain, err)
+	} else {
+		a.fromIndex(ctx, impact.For(ix))
+	}
+	a.addFindings(chain.About(ctx, query.Files...))
+	page, warnings := query.Paging.cut(&a.Impact, listOf("findings", &a.Findings), listOf("also_change", &a.AlsoChange),
+		listOf("tests_to_run", &a.Tests), listOf("files", &a.Files), listOf("conventions", &a.Conventions))
+	a.Page, a.Warnings = page, append(a.Warnings, warnings...)
+	return &a.Impact, ctx.Err()
+}
+
+// distinct drops repeats and keeps the order.
+func distinct(paths []string) []string {
+	var kept []string
+	for _, path := range paths {
+		if !slices.Contains(kept, path) {
+			kept = append(kept, path)
+		}
+	}
+	return kept
+}
+
+func (a *impactAnswer) fromIndex(ctx context.Context, ranker *impact.Ranker) {
+	ix := ranker.Index()
+	a.ScannedAt = ix.ScannedAt
+	change := impact.Change{Task: a.query.Task + " " + a.query.Symbol}
+	for _, path := range a.query.Files {
+		file := ImpactFile{File: path, Status: ix.Status(a.root, path), Imports: []string{}, ImportedBy: []string{}}
+		asked := impact.File{Path: path}
+		if file.Status == index.StatusNew {
+			// A file that cannot be read still has its path to go by.
+			content, _ := a.root.Read(path, index.MaxFileSize)
+			asked.Text = safefile.Text(content)
+		}
+		a.Files, change.Files = append(a.Files, file), append(change.Files, asked)
+	}
+	prediction := ranker.Predict(change)
+	// A file that was deleted since the scan cannot be changed.
+	a.AlsoChange = slices.DeleteFunc(prediction.AlsoChange(a.query.Limit), func(s impact.Suggestion) bool { return !a.root.Exists(s.File) })
+	for i := range a.Files {
+		a.Files[i].describe(prediction, a.query.Limit)
+	}
+	if a.query.Symbol != "" {
+		a.narrow(prediction)
+	} else {
+		a.addTests(prediction.Tests(), nil)
+		a.BlastRadius = new(prediction.Radius(a.query.Limit))
+	}
+	if !slices.ContainsFunc(a.Files, func(f ImpactFile) bool { return f.ImportedByTotal != nil }) {
+		a.BlastRadius = nil
+	}
+	a.warnOfScan(ctx, ix)
+}
+
+// addTests lists the first of the files that a known runner would take.
+func (a *impactAnswer) addTests(files []string, lines map[string]int) {
+	a.TestsTotal = len(files)
+	for _, file := range files {
+		if len(a.Tests) == a.query.Limit {
+			return
+		}
+		if command := a.planner.Command(file); command != "" && a.root.Exists(file) {
+			a.Tests = append(a.Tests, TestToRun{File: file, Line: lines[file], Command: command})
+		} else {
+			a.TestsTotal--
+		}
+	}
+}
+
+func (a *impactAnswer) addFindings(remarks []proof.Remark) {
+	a.FindingsTotal = len(remarks)
+	for _, remark := range remarks[:min(len(remarks), max(1, a.query.Limit/itemsPerFinding))] {
+		remark.Summary = terminal.Shorten(remark.Summary, findingWidth)
+		a.Findings = append(a.Findings, remark)
+	}
+}

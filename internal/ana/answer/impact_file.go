@@ -1,0 +1,60 @@
+package answer
+
+import (
+	"github.com/bifold/bifold/internal/ana/impact"
+	"github.com/bifold/bifold/internal/ana/index"
+)
+
+// ImpactFile is what the scan knows of one file that was asked about.
+type ImpactFile struct {
+	File         string       `json:"file"`
+	Status       index.Status `json:"status"`
+	Imports      []string     `json:"imports"`
+	ImportsTotal int          `json:"imports_total"`
+	ImportedBy   []string     `json:"imported_by"`
+	// ImportedByTotal is nil where it was not measured, so that it never reads as "nothing imports this".
+	ImportedByTotal *int `json:"imported_by_total"`
+	// Uses is ImportedBy with lines, when a symbol was asked about.
+	Uses    []SymbolUse `json:"uses,omitempty"`
+	Commits int         `json:"commits"`
+	Hotspot bool        `json:"hotspot,omitempty"`
+	// Cycle is a shortest chain of imports from the file back to it, and
+	// CycleFiles the number of files that are in some cycle with it, itself included.
+	Cycle      []string   `json:"cycle,omitempty"`
+	CycleFiles int        `json:"cycle_files,omitempty"`
+	Generated  *Generated `json:"generated,omitempty"`
+}
+
+// Generated says that a program writes a file. Either field may be unknown.
+type Generated struct {
+	// Source is the file to edit in its place.
+	Source    string `json:"source,omitempty"`
+	Generator string `json:"generator,omitempty"`
+}
+
+func (f *ImpactFile) describe(prediction *impact.Prediction, limit int) {
+	ix := prediction.Index()
+	id, ok := ix.Lookup(f.File)
+	if !ok {
+		return
+	}
+	known, importers := ix.File(id), ix.Importers(id)
+	f.Imports, f.ImportsTotal = pathsOf(ix, prediction.Likeliest(ix.Imports(id), limit)), len(ix.Imports(id))
+	f.ImportedBy = pathsOf(ix, prediction.Likeliest(importers, limit))
+	if len(importers) > 0 || !ix.Is(id, index.Unsupported) {
+		f.ImportedByTotal = new(len(importers))
+	}
+	f.Commits, f.Hotspot = known.Changes, prediction.Hotspot(id)
+	f.Cycle, f.CycleFiles = pathsOf(ix, ix.Cycle(id)), len(ix.Tangle(id))
+	if ix.Is(id, index.Generated) {
+		f.Generated = &Generated{Source: known.Source, Generator: known.Generator}
+	}
+}
+
+func pathsOf(ix *index.Index, files []index.FileID) []string {
+	paths := make([]string, len(files))
+	for i, file := range files {
+		paths[i] = ix.Path(file)
+	}
+	return paths
+}

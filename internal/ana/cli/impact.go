@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/bifold/bifold"
+	"github.com/bifold/bifold/internal/ana/answer"
+	"github.com/bifold/bifold/internal/terminal"
+)
+
+func init() {
+	register(newImpactCommand)
+	registerTool(shouldITouchTool)
+}
+
+var shouldITouchTool = bifold.Tool{
+	Name:    "should_i_touch",
+	Command: "impact",
+	Description: "Call before editing files, with all of them and the task. Gives the other files likely to need changing " +
+		"(calibrated probability, evidence), tests to run with commands, dependents, open findings and house style.",
+	Args:     []bifold.Arg{{Name: "files", Help: "paths from the project root, taken as one change", Repeated: true}},
+	Preset:   []string{toolPaging},
+	ReadOnly: true, Idempotent: true,
+}
+
+func newImpactCommand(app *App) *cobra.Command {
+	var query answer.ImpactQuery
+	cmd := &cobra.Command{
+		Use:   "impact FILE...",
+		Short: "Show what else a change to these files is likely to need",
+		Long: "Show what else a change to these files is likely to need: the files that may have to change too,\n" +
+			"the tests to run, what depends on them, open findings and house style. Several files are one change.\n\n" +
+			"Of the files given 60%, about 60% do change. `ana backtest` checks that on your own history.",
+		Example: "  ana impact src/tide.py\n" +
+			"  ana impact src/tide.py src/moon.py --task \"count spring tides in UTC\"\n" +
+			"  ana impact src/tide.py --symbol high_water",
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if query.Limit < 1 {
+				return bifold.Usagef("Leave it out for lists of 10.", "the limit must be at least 1, not %d", query.Limit)
+			}
+			root, err := app.Project(cmd)
+			if err != nil {
+				return err
+			}
+			if query.Files, err = app.Paths(cmd, root, args); err != nil {
+				return err
+			}
+			for _, file := range query.Files {
+				if info, err := root.Stat(file); err == nil && info.IsDir() {
+					return bifold.Usagef("Name the files in it that you mean to change.", "%s is a folder", file)
+				}
+			}
+			impact, err := answer.ShouldITouch(cmd.Context(), root, query)
+			if err != nil {
+				return err
+			}
+			return app.Emit(cmd, output{Results: impact, Text: func(p *terminal.Printer) { printImpact(p, impact, cmd.Flags().Changed("limit")) }})
+		},
+	}
+	cmd.Flags().StringVar(&query.Task, "task", "", "a sentence about the intended change, which sharpens the ranking")
+	cmd.Flags().StringVar(&query.Symbol, "symbol", "", "narrow dependents and tests to those that use this name")
+	cmd.Flags().IntVar(&query.Limit, "limit", answer.DefaultLimit, "items per list")
+	bindPaging(cmd, &query.Paging)
+	return cmd
+}
