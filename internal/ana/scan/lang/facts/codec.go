@@ -44,7 +44,7 @@ func (f *Facts) Append(buf []byte) []byte {
 		e.text(d.Name)
 		e.text(d.Scope)
 		e.number(int(d.Line))
-		e.number(int(d.Kind)<<2 | bit(d.Default)<<1 | bit(d.Exported))
+		e.number(int(d.Kind)<<3 | bit(d.Keyed)<<2 | bit(d.Default)<<1 | bit(d.Exported))
 	}
 	return e
 }
@@ -71,7 +71,10 @@ func Decode(data string) (*Facts, error) {
 	f.Decls = list[Decl](d.length())
 	for i := range f.Decls {
 		name, scope, line, bits := d.text(), d.text(), d.number(), d.number()
-		f.Decls[i] = Decl{Name: name, Scope: scope, Line: line, Kind: Kind(bits >> 2), Default: bits&2 != 0, Exported: bits&1 != 0}
+		f.Decls[i] = Decl{
+			Name: name, Scope: scope, Line: line,
+			Kind: Kind(bits >> 3), Keyed: bits&4 != 0, Default: bits&2 != 0, Exported: bits&1 != 0,
+		}
 	}
 	if d.failed || d.rest != "" {
 		return nil, ErrCorrupt

@@ -77,6 +77,9 @@ type Decl struct {
 	Exported bool
 	// Default marks a JavaScript module's default export.
 	Default bool
+	// Keyed marks a Go map, slice or array type: the keys of its literals are
+	// expressions, where those of a struct are field names.
+	Keyed bool
 }
 
 // Kind is what a declaration declares.

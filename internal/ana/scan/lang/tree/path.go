@@ -2,6 +2,7 @@ package tree
 
 import (
 	"iter"
+	"path"
 	"strings"
 )
 
@@ -74,4 +75,35 @@ func (t *Tree) EndingIn(tail string) []ID {
 		}
 	}
 	return ids
+}
+
+// Above returns the nearest file with a base name in dir or above it, or None.
+func (t *Tree) Above(dir, base string) ID {
+	for dir := range Upward(dir) {
+		if id := t.FindIn(dir, base); id != None {
+			return id
+		}
+	}
+	return None
+}
+
+// FindIn returns the first of the files with these names in dir, or None.
+func (t *Tree) FindIn(dir string, names ...string) ID {
+	if dir == "." {
+		return t.FindWith("", names...)
+	}
+	return t.FindWith(dir+"/", names...)
+}
+
+// DirOf returns the folder of a file.
+func (t *Tree) DirOf(id ID) string { return Dir(t.Files[id].Path) }
+
+// Join returns where a path that a file in dir spells leads. An absolute path
+// stays absolute, and so names nothing in the tree.
+func Join(dir, spelt string) string {
+	spelt = strings.ReplaceAll(spelt, `\`, "/")
+	if path.IsAbs(spelt) {
+		return spelt
+	}
+	return path.Join(dir, spelt)
 }

@@ -3,7 +3,9 @@
 package tree
 
 import (
+	"bytes"
 	"cmp"
+	"fmt"
 	"path"
 	"runtime"
 	"slices"
@@ -19,6 +21,9 @@ type ID = int32
 
 // None is the ID of a file that is not in the tree.
 const None ID = -1
+
+// maxBrackets bounds how deep a manifest can nest, since its parsers recurse.
+const maxBrackets = 20_000
 
 // File is one file of a repository.
 type File struct {
@@ -119,6 +124,9 @@ func (t *Tree) IsDir(dir string) bool {
 // A failure becomes one of the graph's problems.
 func (t *Tree) Load(id ID, decode func(data []byte) error) bool {
 	data, err := t.read(t.Files[id].Path)
+	if bytes.Count(data, []byte("["))+bytes.Count(data, []byte("{")) > maxBrackets {
+		err = fmt.Errorf("it has more than %d lists and objects, which no real manifest does", maxBrackets)
+	}
 	if err == nil {
 		err = decode(data)
 	}
