@@ -61,7 +61,7 @@ const (
 	Asset                            // a file taken as data, such as by go:embed
 	Relative                         // looked up from the importing file
 	Inline                           // a qualified name in code, not a statement
-	Static                           // the members of a type, not the type
+	Members                          // what a module or type holds, not itself: from ... import, import static
 )
 
 // Has reports whether the import has any of the flags.
