@@ -16,9 +16,7 @@ func (s *Scan) adoptAnatomia() {
 	s.Packages = []Package{{
 		Path: ".", Name: s.Overview.Project, Language: language, Ecosystem: ecosystemOf(language),
 		PackageManager: manager, Frameworks: listOf(s.Stack.Framework), Testing: s.Stack.Testing, Scripts: s.Commands.All,
-		Commands: Commands{
-			Build: string(s.Commands.Build), Test: string(s.Commands.Test), Lint: string(s.Commands.Lint), Dev: string(s.Commands.Dev),
-		},
+		Commands: s.Commands.Commands(),
 	}}
 	for _, m := range s.Monorepo.Packages {
 		p := Package{

@@ -19,6 +19,13 @@ type Commands struct {
 	Dev       string `json:"dev,omitempty"`
 }
 
+// Commands returns the repository's commands in the form of a package's.
+func (c RootCommands) Commands() Commands {
+	return Commands{
+		Build: string(c.Build), Test: string(c.Test), Lint: string(c.Lint), Format: c.Format, Typecheck: c.Typecheck, Dev: string(c.Dev),
+	}
+}
+
 // Job is one of the commands.
 type Job struct {
 	Name    string

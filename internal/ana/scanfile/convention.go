@@ -95,12 +95,10 @@ type Habit struct {
 // ScopeRepository is the scope of a habit measured over all packages.
 const ScopeRepository = "repository"
 
-// ConventionsFor returns the house style of a file: its package's habits in
-// its language and, on other topics, the repository's. It is empty for a file
-// that is not source code.
-func (s *Scan) ConventionsFor(file string) []Habit {
-	language := LanguageOf(file).Name
-	if s == nil || language == "" {
+// ConventionsFor returns the house style of a language in a package: the
+// package's own habits and, on other topics, the repository's.
+func (s *Scan) ConventionsFor(pkg *Package, language string) []Habit {
+	if pkg == nil {
 		return nil
 	}
 	var habits []Habit
@@ -111,9 +109,7 @@ func (s *Scan) ConventionsFor(file string) []Habit {
 			}
 		}
 	}
-	if pkg := s.PackageFor(file); pkg != nil {
-		add(pkg.Path, pkg.Conventions[language])
-	}
+	add(pkg.Path, pkg.Conventions[language])
 	if use := s.Language(language); use != nil {
 		add(ScopeRepository, use.Conventions)
 	}
@@ -164,7 +160,7 @@ var briefTopics = []Topic{
 // Brief returns a file's firmest habits in one line, or "" if none is known.
 func (s *Scan) Brief(file string) string {
 	var phrases []string
-	for _, h := range s.ConventionsFor(file) {
+	for _, h := range s.ConventionsFor(s.PackageFor(file), LanguageOf(file).Name) {
 		if h.Firm() && slices.Contains(briefTopics, h.Topic) && h.Value != "LF" {
 			phrases = append(phrases, h.Phrase())
 		}

@@ -1,0 +1,153 @@
+package answer
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/bifold/bifold/internal/ana/index"
+	"github.com/bifold/bifold/internal/ana/project"
+	"github.com/bifold/bifold/internal/ana/provenance"
+	"github.com/bifold/bifold/internal/ana/scanfile"
+)
+
+// An overview names what matters. Asking about a file gives any of the rest.
+const (
+	overviewPackages = 12
+	// overviewShare is the least share of the source files that a language must have.
+	overviewShare = 0.03
+)
+
+// Context is how a repository is built and how its code is written.
+type Context struct {
+	ScannedAt string                `json:"scannedAt"`
+	Project   string                `json:"project"`
+	Stack     scanfile.Stack        `json:"stack"`
+	Commands  scanfile.RootCommands `json:"commands"`
+	// Conventions and Patterns are in Anatomia's form, for the main language.
+	Conventions *ContextConventions `json:"conventions"`
+	Patterns    map[string]any      `json:"patterns"`
+	Files       []FileContext       `json:"files"`
+	// Languages and Packages are given when no file is asked about.
+	Languages     []LanguageContext `json:"languages,omitempty"`
+	Packages      []PackageContext  `json:"packages,omitempty"`
+	PackagesTotal int               `json:"packages_total"`
+	Page
+	Warnings   []Warning        `json:"warnings"`
+	Provenance provenance.Stamp `json:"provenance"`
+}
+
+// FileContext is what is particular to one file's package and language.
+type FileContext struct {
+	File        string         `json:"file"`
+	Exists      bool           `json:"exists"`
+	Language    string         `json:"language,omitempty"`
+	Package     PackageContext `json:"package"`
+	Conventions []ContextHabit `json:"conventions"`
+	Neighbours  []Neighbour    `json:"neighbours"`
+}
+
+// PackageContext is a package's stack and commands.
+type PackageContext struct {
+	Path       string            `json:"path"`
+	Name       string            `json:"name"`
+	Language   string            `json:"language,omitempty"`
+	Frameworks []string          `json:"frameworks,omitempty"`
+	Testing    []string          `json:"testing,omitempty"`
+	Commands   scanfile.Commands `json:"commands"`
+}
+
+// LanguageContext is a language's house style over the whole repository.
+type LanguageContext struct {
+	Name        string         `json:"name"`
+	Files       int            `json:"files"`
+	Conventions []ContextHabit `json:"conventions"`
+}
+
+// ScanContext answers for the repository and for each of the files, which are
+// paths from the root and need not exist.
+func ScanContext(root *project.Root, files []string, paging Paging) (*Context, error) {
+	scan, err := scanfile.Load(root)
+	if err != nil {
+		return nil, err
+	}
+	c := &Context{
+		ScannedAt: scan.Overview.ScannedAt, Project: scan.Overview.Project, Stack: scan.Stack, Commands: scan.Commands,
+		Conventions: stampConventions(scan.Conventions), Patterns: stampPatterns(scan.Patterns),
+		Files: []FileContext{}, PackagesTotal: len(scan.Packages), Warnings: []Warning{}, Provenance: provenance.Scanned(),
+	}
+	if c.Stack.Testing == nil {
+		c.Stack.Testing = []string{}
+	}
+	if len(files) == 0 {
+		c.addOverview(scan)
+	} else {
+		c.addFiles(root, scan, files)
+	}
+	page, warnings := paging.cut(c, listOf("files", &c.Files), listOf("languages", &c.Languages), listOf("packages", &c.Packages), c.scripts())
+	c.Page, c.Warnings = page, append(c.Warnings, warnings...)
+	return c, nil
+}
+
+func (c *Context) addOverview(scan *scanfile.Scan) {
+	for i, use := range scan.Languages {
+		if i == 0 || float64(use.Files) >= overviewShare*float64(scan.Files.Source+scan.Files.Test) {
+			c.Languages = append(c.Languages, LanguageContext{use.Name, use.Files, stampHabits(scan.ConventionsFor(&scanfile.Package{}, use.Name))})
+		}
+	}
+	if len(scan.Packages) < 2 {
+		return
+	}
+	var largest []*scanfile.Package
+	for i := range scan.Packages {
+		if scan.Packages[i].SourceFiles > 0 {
+			largest = append(largest, &scan.Packages[i])
+		}
+	}
+	slices.SortStableFunc(largest, func(a, b *scanfile.Package) int { return cmp.Compare(b.SourceFiles, a.SourceFiles) })
+	for _, p := range largest[:min(len(largest), overviewPackages)] {
+		c.Packages = append(c.Packages, packageContext(scan, p))
+	}
+}
+
+func (c *Context) addFiles(root *project.Root, scan *scanfile.Scan, files []string) {
+	x, err := index.Load(root)
+	if err != nil {
+		x = nil
+		c.Warnings = append(c.Warnings, Warning{"no_index", "With no usable index, neighbours are chosen by folder and name alone. Run `ana scan --save`."})
+	}
+	if scan.FromAnatomia() {
+		c.Warnings = append(c.Warnings, Warning{"repository_wide", "Anatomia measured these conventions over the whole repository, " +
+			"so they may not hold in this package. `ana scan --save` measures each package."})
+	}
+	for _, file := range files {
+		pkg := cmp.Or(scan.PackageFor(file), &scanfile.Package{Path: "."})
+		f := FileContext{File: file, Language: scanfile.LanguageOf(file).Name, Package: packageContext(scan, pkg), Neighbours: []Neighbour{}}
+		info, err := root.Stat(file)
+		if f.Exists = err == nil; f.Exists && info.IsDir() {
+			f.Language = pkg.Language
+		} else {
+			f.Neighbours = neighboursOf(root, x, pkg.Path, file)
+		}
+		f.Conventions = stampHabits(scan.ConventionsFor(pkg, f.Language))
+		c.Files = append(c.Files, f)
+	}
+}
+
+func packageContext(scan *scanfile.Scan, p *scanfile.Package) PackageContext {
+	return PackageContext{p.Path, p.Name, p.Language, p.Frameworks, p.Testing, scan.CommandsFor(p)}
+}
+
+// scripts lets paging cut commands.all, which has no bound of its own.
+func (c *Context) scripts() pagedList {
+	all := c.Commands.All
+	names := slices.Sorted(maps.Keys(all))
+	keep := func(from, to int) {
+		c.Commands.All = make(map[string]string, to-from)
+		for _, name := range names[from:to] {
+			c.Commands.All[name] = all[name]
+		}
+	}
+	keep(0, len(names))
+	return pagedList{name: "scripts", length: len(names), keep: keep, item: func(i int) any { return [2]string{names[i], all[names[i]]} }}
+}
