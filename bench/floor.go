@@ -1,7 +1,6 @@
 package main
 
 import (
-	"io"
 	"os"
 	"strconv"
 	"strings"
@@ -16,13 +15,13 @@ import (
 const floorCommand = "floor"
 
 // readFloor does what no scan of the working folder can avoid: it reads every
-// source file, and the log. It looks at neither.
+// source file, and the log. It looks at neither, and the log is thrown away unread.
 func readFloor() error {
 	var group errgroup.Group
 	group.Go(func() error {
 		log := command(".", "git", "log", "--first-parent", "--diff-merges=first-parent", "--max-count="+strconv.Itoa(history.MaxCommits),
 			"--raw", "-z", "--no-renames", "--no-abbrev", "--format=%H %ct %P%n%B")
-		log.Env, log.Stdout = append(log.Env, "GIT_FLUSH=0"), io.Discard
+		log.Env = append(log.Env, "GIT_FLUSH=0")
 		return log.Run()
 	})
 	group.Go(func() error {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -24,36 +25,71 @@ type Blobs struct {
 	mu    sync.Mutex
 	proc  *process
 	stdin io.WriteCloser
+	// pending counts the objects that git was asked for and that are not read yet.
+	pending int
 }
+
+// maxPending requests fit in any pipe, so that asking never waits on a git that waits to answer.
+const maxPending = 60
 
 // Blobs returns a reader of the repository's contents. The caller closes it.
 func (r *Repo) Blobs() *Blobs { return &Blobs{repo: r} }
 
 // Read returns the content of an object, which is a full hash, exactly as it is
 // stored: no filter runs.
-func (b *Blobs) Read(ctx context.Context, object string, limit int) ([]byte, error) {
-	if !IsHash(object) {
-		return nil, fmt.Errorf("%.100q is not an object name", object)
+func (b *Blobs) Read(ctx context.Context, object string, limit int) (content []byte, err error) {
+	err = b.ReadEach(ctx, []string{object}, limit, func(_ string, data []byte, err error) error {
+		content = data
+		return err
+	})
+	return content, err
+}
+
+// ReadEach is Read for many objects, without a wait for git between them. It
+// calls visit in order with each content, or with ErrBlobAbsent or
+// ErrBlobTooLarge. An error from visit stops it and is returned.
+func (b *Blobs) ReadEach(ctx context.Context, objects []string, limit int, visit func(object string, content []byte, err error) error) error {
+	if i := slices.IndexFunc(objects, func(object string) bool { return !IsHash(object) }); i >= 0 {
+		return fmt.Errorf("%.100q is not an object name", objects[i])
 	}
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	for _, object := range objects {
+		content, err := b.next(ctx, objects, limit)
+		if objects = objects[1:]; err == nil || errors.Is(err, ErrBlobAbsent) || errors.Is(err, ErrBlobTooLarge) {
+			err = visit(object, content, err)
+		}
+		if err != nil {
+			if b.pending > 0 {
+				b.stop()
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+// next returns the content of objects[0], asking ahead for some that follow.
+func (b *Blobs) next(ctx context.Context, objects []string, limit int) ([]byte, error) {
 	if err := b.start(ctx); err != nil {
 		return nil, err
 	}
-	_, err := io.WriteString(b.stdin, object+"\n")
-	var data []byte
-	if err == nil {
-		data, err = readBlob(b.proc.stdout, limit)
+	if b.pending == 0 {
+		b.pending = min(len(objects), maxPending)
+		// If git has died, the read below says so.
+		_, _ = io.WriteString(b.stdin, strings.Join(objects[:b.pending], "\n")+"\n")
 	}
+	b.pending--
+	content, err := readBlob(b.proc.stdout, limit)
 	if err == nil || errors.Is(err, ErrBlobAbsent) {
-		return data, err
+		return content, err
 	}
 	// Starting git again costs less than reading past a huge object.
 	b.stop()
-	if ctx.Err() != nil {
+	switch {
+	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	}
-	if errors.Is(err, io.EOF) {
+	case errors.Is(err, io.EOF):
 		// Some versions of git die on an object that a promisor remote owes them.
 		return nil, ErrBlobAbsent
 	}
@@ -91,8 +127,8 @@ func (b *Blobs) stop() {
 	}
 	// Every answer that was wanted has been read, so how git ends does not matter.
 	_ = b.proc.cmd.Process.Kill()
-	_ = b.proc.cmd.Wait()
-	b.proc = nil
+	_ = b.proc.wait(context.Background())
+	b.proc, b.pending = nil, 0
 }
 
 // readBlob reads one answer of cat-file --batch: "OBJECT TYPE SIZE\nCONTENT\n" or "OBJECT missing\n".

@@ -8,6 +8,7 @@ import (
 	"io"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Commit is one step of first-parent history. A merge is the whole change that
@@ -43,8 +44,25 @@ func (r *Repo) Log(ctx context.Context, revision string, limit int, visit func(C
 	if prefix := r.Prefix(); prefix != "" {
 		args = append(args, "--relative="+prefix)
 	}
-	read := func(stdout *bufio.Reader) error { return parseLog(stdout, visit) }
+	read := func(stdout *bufio.Reader) error {
+		return parseLog(bufio.NewReaderSize(&paced{from: stdout}, 256<<10), visit)
+	}
 	return r.Stream(ctx, nil, read, append(args, "--end-of-options", revision, "--")...)
+}
+
+// paced lets git's output gather between reads. Git writes 4 KiB at a time, and
+// waking for each write would cost a fifth as much as the log itself.
+type paced struct {
+	from  io.Reader
+	reads int
+}
+
+func (p *paced) Read(buffer []byte) (int, error) {
+	// The short log of a rescan is over before any pause.
+	if p.reads++; p.reads > 4 {
+		time.Sleep(logPause)
+	}
+	return p.from.Read(buffer)
 }
 
 // parseLog reads NUL-ended fields: a commit's header and message, then for each

@@ -113,6 +113,7 @@ func (r *Repo) Stream(ctx context.Context, stdin io.Reader, read func(*bufio.Rea
 type process struct {
 	subcommand string
 	cmd        *exec.Cmd
+	pipe       *os.File
 	stdout     *bufio.Reader
 	stderr     bytes.Buffer
 }
@@ -136,19 +137,23 @@ func (r *Repo) command(ctx context.Context, args []string) (*process, error) {
 }
 
 func (p *process) start() error {
-	stdout, err := p.cmd.StdoutPipe()
-	if err == nil {
-		p.stdout = bufio.NewReaderSize(stdout, 64<<10)
-		err = p.cmd.Start()
-	}
+	ours, theirs, err := newPipe()
 	if err != nil {
+		return err
+	}
+	defer theirs.Close()
+	p.cmd.Stdout = theirs
+	if err := p.cmd.Start(); err != nil {
+		ours.Close()
 		return &Error{Subcommand: p.subcommand, ExitCode: -1, Err: err}
 	}
+	p.pipe, p.stdout = ours, bufio.NewReaderSize(ours, 64<<10)
 	return nil
 }
 
 func (p *process) wait(ctx context.Context) error {
 	err := p.cmd.Wait()
+	p.pipe.Close()
 	if err == nil {
 		return nil
 	}

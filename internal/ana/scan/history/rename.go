@@ -15,7 +15,9 @@ const (
 	MinSimilarity = 0.5
 	// maxCandidates bounds the deleted files that one added file is compared with.
 	maxCandidates = 64
-	maxBlobSize   = 1 << 20
+	// maxPairs bounds the comparisons of one commit.
+	maxPairs    = 10_000
+	maxBlobSize = 1 << 20
 	// maxAbsent is how many contents in a row a clone may lack before the search
 	// gives up: a partial clone has no old ones, and asking for each is slow.
 	maxAbsent = 16
@@ -86,7 +88,7 @@ func open(kind Kind) func(Edit) bool {
 func followRenames(ctx context.Context, repo *git.Repo, log *Log) error {
 	f := renameFinder{paths: log.Paths, blobs: repo.Blobs(), exists: map[int32]bool{}}
 	defer f.blobs.Close()
-	for i := 0; i < len(log.Commits) && f.absent < maxAbsent; i++ {
+	for i := range log.Commits {
 		c := &log.Commits[i]
 		for _, e := range c.Edits {
 			// The newest edit of a path says whether it is there now.
@@ -95,8 +97,11 @@ func followRenames(ctx context.Context, repo *git.Repo, log *Log) error {
 			}
 		}
 		if slices.ContainsFunc(c.Edits, open(Added)) {
-			if c.Edits = f.pairEdited(ctx, c.Edits); f.err != nil {
-				return f.err
+			err := f.pairEdited(ctx, c.Edits)
+			if c.Edits = tidy(c.Edits); errors.Is(err, git.ErrBlobAbsent) {
+				return nil
+			} else if err != nil {
+				return err
 			}
 		}
 		for _, e := range c.Edits {
@@ -114,10 +119,9 @@ type renameFinder struct {
 	exists   map[int32]bool
 	sketches map[string]sketch // of the commit in hand, by object
 	absent   int
-	err      error
 }
 
-func (f *renameFinder) pairEdited(ctx context.Context, edits []Edit) []Edit {
+func (f *renameFinder) pairEdited(ctx context.Context, edits []Edit) error {
 	f.sketches = map[string]sketch{}
 	var added, deleted []*Edit
 	named := map[string][]*Edit{}
@@ -132,14 +136,17 @@ func (f *renameFinder) pairEdited(ctx context.Context, edits []Edit) []Edit {
 		}
 	}
 	// Most moves keep the name, and trying those first spares reading the other files.
-	for _, e := range added {
-		f.pairBest(ctx, []*Edit{e}, named[stem(f.paths[e.Path])])
+	if err := f.pairBest(ctx, added, func(e *Edit) []*Edit { return named[stem(f.paths[e.Path])] }); err != nil {
+		return err
 	}
-	f.pairBest(ctx, added, deleted)
+	deleted = slices.DeleteFunc(deleted, func(e *Edit) bool { return e.Kind != Deleted })
+	if err := f.pairBest(ctx, added, func(*Edit) []*Edit { return deleted }); err != nil {
+		return err
+	}
 	for _, e := range added {
 		e.Object = ""
 	}
-	return tidy(edits)
+	return nil
 }
 
 func stem(file string) string {
@@ -148,48 +155,53 @@ func stem(file string) string {
 }
 
 // pairBest makes renames of the pairs that are similar enough, the closest first.
-func (f *renameFinder) pairBest(ctx context.Context, added, deleted []*Edit) {
-	deleted = slices.DeleteFunc(slices.Clone(deleted), func(e *Edit) bool { return e.Kind != Deleted })
-	if len(deleted) > maxCandidates {
-		return
-	}
+func (f *renameFinder) pairBest(ctx context.Context, added []*Edit, candidates func(*Edit) []*Edit) error {
 	type match struct {
 		added, deleted *Edit
 		score          float64
 	}
 	var matches []match
+	var compared []*Edit
 	for _, a := range added {
-		for _, d := range deleted {
-			if a.Kind != Added {
-				break
-			}
-			if score := similarity(f.sketch(ctx, a.Object), f.sketch(ctx, d.Object)); score >= MinSimilarity {
-				matches = append(matches, match{a, d, score})
+		if deleted := candidates(a); a.Kind == Added && len(deleted) <= maxCandidates && len(matches) < maxPairs {
+			for _, d := range deleted {
+				matches, compared = append(matches, match{added: a, deleted: d}), append(compared, a, d)
 			}
 		}
 	}
+	if err := f.load(ctx, compared); err != nil {
+		return err
+	}
+	for i, m := range matches {
+		matches[i].score = similarity(f.sketches[m.added.Object], f.sketches[m.deleted.Object])
+	}
+	matches = slices.DeleteFunc(matches, func(m match) bool { return m.score < MinSimilarity })
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.score, a.score) })
 	for _, m := range matches {
 		if m.added.Kind == Added && m.deleted.Kind == Deleted {
 			pair(m.added, m.deleted)
 		}
 	}
+	return nil
 }
 
-// sketch is empty for a content that cannot be had, which is then like no other.
-func (f *renameFinder) sketch(ctx context.Context, object string) sketch {
-	s, ok := f.sketches[object]
-	if ok || f.err != nil || f.absent >= maxAbsent {
-		return s
+// load sketches the contents of the edits. One that cannot be had keeps the
+// empty sketch, which is like no other.
+func (f *renameFinder) load(ctx context.Context, edits []*Edit) error {
+	var objects []string
+	for _, e := range edits {
+		if _, ok := f.sketches[e.Object]; !ok {
+			f.sketches[e.Object] = sketch{}
+			objects = append(objects, e.Object)
+		}
 	}
-	switch content, err := f.blobs.Read(ctx, object, maxBlobSize); {
-	case err == nil:
-		s, f.absent = sketchOf(content), 0
-	case errors.Is(err, git.ErrBlobAbsent):
-		f.absent++
-	case !errors.Is(err, git.ErrBlobTooLarge):
-		f.err = err
-	}
-	f.sketches[object] = s
-	return s
+	return f.blobs.ReadEach(ctx, objects, maxBlobSize, func(object string, content []byte, err error) error {
+		if f.absent++; !errors.Is(err, git.ErrBlobAbsent) {
+			f.sketches[object], f.absent = sketchOf(content), 0
+		}
+		if f.absent == maxAbsent {
+			return git.ErrBlobAbsent
+		}
+		return nil
+	})
 }
