@@ -20,7 +20,7 @@ const (
 	maxBlobSize = 1 << 20
 	// maxAbsent is how many contents in a row a clone may lack before the search
 	// gives up: a partial clone has no old ones, and asking for each is slow.
-	maxAbsent = 16
+	maxAbsent = 8
 )
 
 // emptyObjects name the empty file, which is the same in every place and so says nothing.
