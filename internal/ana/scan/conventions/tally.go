@@ -11,19 +11,17 @@ import (
 
 // TallyVersion changes whenever Tally's result would. A cache of tallies from
 // another version must be dropped.
-const TallyVersion = 1
+const TallyVersion = 2
 
 // counter names one thing that is counted in a file.
 type counter uint8
 
 const (
-	indentTabs counter = iota // one vote a file, as are the line endings
+	indentTabs counter = iota // one vote a file
 	indent2
 	indent3
 	indent4
 	indent8
-	endsLF
-	endsCRLF
 
 	singleQuotes
 	doubleQuotes
@@ -79,7 +77,9 @@ func Tally(file string, src []byte, f *facts.Facts) []byte {
 		return nil
 	}
 	var c counts
-	c.addLayout(src)
+	if unit, ok := indentUnit(src[:min(len(src), indentSample)]); ok {
+		c[unit]++
+	}
 	if f != nil {
 		c.addIdioms(language, src, f)
 		c.addImports(language, file, f.Imports)

@@ -2,21 +2,9 @@ package conventions
 
 import "bytes"
 
-// layoutSample bounds the bytes read for a file's indentation. A file does not
+// indentSample bounds the bytes read for a file's indentation. A file does not
 // change its habit halfway, and the scan's time goes with this number.
-const layoutSample = 6 << 10
-
-// addLayout casts the file's votes on indentation and line endings.
-func (c *counts) addLayout(src []byte) {
-	if end := bytes.IndexByte(src, '\n'); end > 0 && src[end-1] == '\r' {
-		c[endsCRLF]++
-	} else if end >= 0 {
-		c[endsLF]++
-	}
-	if unit, ok := indentUnit(src[:min(len(src), layoutSample)]); ok {
-		c[unit]++
-	}
-}
+const indentSample = 6 << 10
 
 // indentUnit finds the commonest step by which a line that opens a block is
 // followed. Steps elsewhere are alignment: continued lines and comment stars.
