@@ -124,7 +124,7 @@ func (a *impactAnswer) fromIndex(ctx context.Context, ranker *impact.Ranker) {
 	for _, path := range a.query.Files {
 		file := ImpactFile{File: path, Status: ix.Status(a.root, path), Imports: []string{}, ImportedBy: []string{}}
 		asked := impact.File{Path: path}
-		if file.Status == index.StatusNew {
+		if file.Status != index.StatusIgnored {
 			// A file that cannot be read still has its path to go by.
 			content, _ := a.root.Read(path, index.MaxFileSize)
 			asked.Text = safefile.Text(content)

@@ -141,7 +141,7 @@ func usedNames(edge index.Edge) string {
 	return strings.Join(names, ", ")
 }
 
-// tellNames shows the shared identifiers that weigh most, in the index's spelling.
+// tellNames shows the shared identifiers that weigh most.
 func (q *Query) tellNames(m *member, file index.FileID) (string, float32) {
 	const shown = 2
 	var terms []index.Term
@@ -152,7 +152,7 @@ func (q *Query) tellNames(m *member, file index.FileID) (string, float32) {
 		for len(theirs) > 0 && theirs[0].ID() < mine.ID() {
 			theirs = theirs[1:]
 		}
-		if len(theirs) == 0 || theirs[0].ID() != mine.ID() {
+		if len(theirs) == 0 || theirs[0].ID() != mine.ID() || q.isKeyword(mine.ID()) {
 			continue
 		}
 		// A name of several words is code; a rare single word is often just prose.
@@ -163,12 +163,25 @@ func (q *Query) tellNames(m *member, file index.FileID) (string, float32) {
 	var names []string
 	for range min(shown, len(terms)) {
 		at := slices.Index(weights, slices.Max(weights))
-		names, weights[at] = append(names, q.ix.TermText(terms[at])), 0
+		names, weights[at] = append(names, spelling(q.ix.TermText(terms[at]), m.identifiers())), 0
 	}
 	if len(q.members) > 1 {
 		return fmt.Sprintf("shares names with %s (%s)", q.name(m), strings.Join(names, ", ")), total
 	}
 	return fmt.Sprintf("shares names (%s)", strings.Join(names, ", ")), total
+}
+
+// spelling returns the identifier that the index knows as name, so that a reader can search for it.
+func spelling(name string, identifiers []string) string {
+	const lowerCase = 0x20
+	for _, identifier := range identifiers {
+		alike := len(identifier) >= len(name) && identifier[len(identifier)-1]|lowerCase == name[len(name)-1]|lowerCase &&
+			(identifier[0] == '_' || identifier[0]|lowerCase == name[0]|lowerCase)
+		if alike && index.Name(identifier) == name {
+			return identifier
+		}
+	}
+	return name
 }
 
 func (q *Query) tellTask(_ *member, file index.FileID) (string, float32) {
@@ -182,7 +195,7 @@ func (q *Query) tellTask(_ *member, file index.FileID) (string, float32) {
 			word, rarest = term.text, term.weight/float32(len(holders))
 		}
 	}
-	return fmt.Sprintf("mentions %q, as the task does", word), rarest
+	return fmt.Sprintf("mentions %q, as the task does", spelling(word, q.task.identifiers)), rarest
 }
 
 func (q *Query) tellPath(m *member, file index.FileID) (string, float32) {

@@ -28,7 +28,8 @@ type Change struct {
 type File struct {
 	// Path is from the root, with slashes.
 	Path string
-	// Text is the content of a file that the index lacks. It may be nil.
+	// Text is its content, and may be nil. It is evidence only for a file that
+	// the index lacks; of another, it gives the spelling of names.
 	Text []byte
 }
 
@@ -45,13 +46,14 @@ type Ranker struct {
 	ix         *index.Index
 	places     *places
 	past       *past
+	keywords   []index.Term // sorted
 	goPackages func() *goPackages
 	termTables sync.Pool
 }
 
 // New prepares an index for predictions, in time proportional to its size.
 func New(ix *index.Index) *Ranker {
-	r := &Ranker{ix: ix, places: newPlaces(ix)}
+	r := &Ranker{ix: ix, places: newPlaces(ix), keywords: keywordTerms(ix)}
 	r.past = newPast(ix, r.places)
 	r.goPackages = sync.OnceValue(func() *goPackages { return newGoPackages(ix) })
 	r.termTables.New = func() any { return new(make(termTable, ix.NumTerms())) }

@@ -3,6 +3,7 @@ package impact
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"github.com/bifold/bifold/internal/ana/impact/forest"
 	"github.com/bifold/bifold/internal/ana/index"
@@ -31,9 +32,10 @@ type Query struct {
 // A member is a file of the change. One that the index lacks has no id, commits or edges.
 type member struct {
 	place
-	id                 index.FileID
-	indexed            bool
-	size               int64
+	id      index.FileID
+	indexed bool
+	// identifiers yields those of the file's text, as they are spelt there.
+	identifiers        func() []string
 	language, pkg      string
 	names, words       []index.Count
 	commits            []index.CommitID
@@ -54,6 +56,9 @@ func (r *Ranker) Examine(change Change) *Query {
 	slices.Sort(q.changed)
 	q.changed = slices.Compact(q.changed)
 	q.hops = r.hopsTo(q.changed)
+	if len(q.members) == 0 {
+		return q
+	}
 	q.task = q.readTask(change.Task)
 
 	scores := q.shortlist()
@@ -71,9 +76,10 @@ func (r *Ranker) Examine(change Change) *Query {
 }
 
 func (r *Ranker) member(file File) member {
+	identifiers := sync.OnceValue(func() []string { return slices.Collect(index.Identifiers(string(file.Text))) })
 	id, ok := r.ix.Lookup(file.Path)
 	if !ok {
-		m := member{place: r.places.locate(file.Path), id: -1, size: int64(len(file.Text))}
+		m := member{place: r.places.locate(file.Path), id: -1, identifiers: identifiers}
 		m.names, m.words = r.ix.Count(string(file.Text))
 		if like, ok := r.nearestOfKind(file.Path); ok {
 			m.language, m.pkg = like.Language, like.Package
@@ -82,7 +88,7 @@ func (r *Ranker) member(file File) member {
 	}
 	known := r.ix.File(id)
 	return member{
-		place: r.places.files[id], id: id, indexed: true, size: known.Size, language: known.Language, pkg: known.Package,
+		place: r.places.files[id], id: id, indexed: true, identifiers: identifiers, language: known.Language, pkg: known.Package,
 		names: r.ix.Names.Of(id), words: r.ix.Words.Of(id), commits: r.ix.CommitsOf(id),
 		imports: r.ix.Imports(id), importers: r.ix.Importers(id),
 	}

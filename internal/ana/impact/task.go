@@ -17,8 +17,9 @@ const (
 
 // A task is the sentence that describes a change, in the index's terms.
 type task struct {
-	length int
-	terms  []taskTerm
+	length      int
+	identifiers []string
+	terms       []taskTerm
 	// pathWords are its words among those of paths, and otherPathWords those of them in no member's path.
 	pathWords, otherPathWords []int32
 	// likeness holds, for each commit, how much its subject resembles the task.
@@ -41,7 +42,7 @@ func (q *Query) readTask(sentence string) *task {
 	if words = words[:min(len(words), maxTaskWords)]; len(words) == 0 {
 		return nil
 	}
-	t := &task{length: len(words)}
+	t := &task{length: len(words), identifiers: slices.Collect(index.Identifiers(sentence))}
 	add := func(text string, weight float32) {
 		id, ok := q.ix.Term(text)
 		if !ok || len(t.terms) > 4*maxTaskWords || slices.ContainsFunc(t.terms, func(known taskTerm) bool { return known.id == id }) {
@@ -57,7 +58,7 @@ func (q *Query) readTask(sentence string) *task {
 	for _, word := range words {
 		add(word, 1)
 	}
-	for identifier := range index.Identifiers(sentence) {
+	for _, identifier := range t.identifiers[:min(len(t.identifiers), maxTaskWords)] {
 		add(index.Name(identifier), 1)
 	}
 	for i, word := range words {

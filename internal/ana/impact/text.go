@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/bifold/bifold/internal/ana/impact/forest"
 	"github.com/bifold/bifold/internal/ana/index"
@@ -15,6 +16,28 @@ type termTable []struct {
 	weight float32 // times the candidate's term frequency, for a cosine
 	rarity float32 // one over the number of other files that hold it
 	focus  float32 // how much of the task it spells
+}
+
+// keywords are no evidence, though in a small repository they can be rare.
+const keywords = `and as assert async await bool break case catch class const continue def default else enum err error
+	export extends false fn for from func function if impl import in int interface is let mod mut new nil none not null
+	number of or package pass private pub public require return self static string struct the this throw to true try
+	type use var void while with`
+
+func keywordTerms(ix *index.Index) []index.Term {
+	var terms []index.Term
+	for word := range strings.FieldsSeq(keywords) {
+		if term, ok := ix.Term(word); ok {
+			terms = append(terms, term)
+		}
+	}
+	slices.Sort(terms)
+	return terms
+}
+
+func (r *Ranker) isKeyword(term index.Term) bool {
+	_, ok := slices.BinarySearch(r.keywords, term)
+	return ok
 }
 
 func norm(text *index.Text, counts []index.Count) float32 {
@@ -69,7 +92,7 @@ func (q *Query) overlaps(text *index.Text, m *member, counts []index.Count, task
 		entry, idf := &table[c.ID()], text.IDF(c.ID())
 		entry.weight = c.TF() * idf * idf
 		squares += entry.weight * c.TF()
-		if others := float32(len(text.Postings(c.ID()))) - truth(m.indexed); others > 0 {
+		if others := float32(len(text.Postings(c.ID()))) - truth(m.indexed); others > 0 && !q.isKeyword(c.ID()) {
 			entry.rarity = 1 / others
 			entry.focus = task.within(q.ix, c.ID()) * entry.rarity
 			allRare += entry.rarity
