@@ -17,7 +17,8 @@ import (
 
 // comparisons are the subcommands. Each is in the file of its name.
 var comparisons = map[string]func(*session) error{
-	"scan": compareScan,
+	"impact": compareImpact,
+	"scan":   compareScan,
 }
 
 func main() {
