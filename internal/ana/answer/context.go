@@ -95,14 +95,14 @@ func (c *Context) addOverview(scan *scanfile.Scan) {
 			c.Languages = append(c.Languages, LanguageContext{use.Name, use.Files, stampHabits(scan.ConventionsFor(&scanfile.Package{}, use.Name))})
 		}
 	}
-	if len(scan.Packages) < 2 {
-		return
-	}
 	var largest []*scanfile.Package
 	for i := range scan.Packages {
-		if scan.Packages[i].SourceFiles > 0 {
-			largest = append(largest, &scan.Packages[i])
+		if p := &scan.Packages[i]; p.Language != "" && p.SourceFiles > 0 && !p.Auxiliary {
+			largest = append(largest, p)
 		}
+	}
+	if len(largest) == 1 && largest[0].Path == "." {
+		return // the rest of the answer is about it
 	}
 	slices.SortStableFunc(largest, func(a, b *scanfile.Package) int { return cmp.Compare(b.SourceFiles, a.SourceFiles) })
 	for _, p := range largest[:min(len(largest), overviewPackages)] {

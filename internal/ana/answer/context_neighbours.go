@@ -34,12 +34,12 @@ type Neighbour struct {
 }
 
 type neighbourCandidate struct {
-	file          string
-	size          int64
-	similarity    float64 // of the identifiers, from 0 to 1
-	sharedImports int
-	allImports    int // of the two files together
-	score         float64
+	file            string
+	size, changedAt int64
+	similarity      float64 // of the identifiers, from 0 to 1
+	sharedImports   int
+	allImports      int // of the two files together
+	score           float64
 }
 
 // neighboursOf picks files of the same package, kind and role that are most
@@ -55,7 +55,10 @@ func neighboursOf(root *project.Root, x *index.Index, pkg, file string) []Neighb
 	for i := range candidates {
 		candidates[i].rate(file, words)
 	}
-	slices.SortStableFunc(candidates, func(a, b neighbourCandidate) int { return cmp.Compare(b.score, a.score) })
+	slices.SortStableFunc(candidates, func(a, b neighbourCandidate) int {
+		// Of equals, the one changed last shows the present style.
+		return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(b.changedAt, a.changedAt))
+	})
 	neighbours := []Neighbour{}
 	for _, c := range candidates[:min(len(candidates), maxNeighbours)] {
 		neighbours = append(neighbours, Neighbour{c.file, c.why(file)})
@@ -99,7 +102,7 @@ func indexedNeighbours(x *index.Index, pkg, file string) []neighbourCandidate {
 		if cmp.Or(f.Package, ".") != pkg || isTest && testrun.Runnable(other) != runnable {
 			continue
 		}
-		c := neighbourCandidate{file: other, size: f.Size}
+		c := neighbourCandidate{file: other, size: f.Size, changedAt: f.ChangedAt}
 		if indexed {
 			c.similarity = similarity[id-first]
 			for _, imported := range x.Imports(self) {
@@ -154,17 +157,18 @@ func folderNeighbours(root *project.Root, file string) []neighbourCandidate {
 }
 
 func (c *neighbourCandidate) rate(file string, words []string) {
-	shared := 0
-	stem := strings.ToLower(fileStem(c.file))
-	for _, word := range words {
-		if strings.Contains(stem, word) {
+	shared, all := 0, len(words)
+	for word := range index.Words(fileStem(c.file)) {
+		if slices.Contains(words, word) {
 			shared++
+		} else {
+			all++
 		}
 	}
 	c.score = weightNames*c.similarity +
 		weightImports*float64(c.sharedImports)/float64(c.allImports+1) +
 		weightFolder/float64(1+folderDistance(file, c.file)) +
-		weightFileName*float64(shared)/float64(len(words)+1)
+		weightFileName*float64(shared)/float64(all+1)
 	if c.size < smallestModel || c.size > largestModel || path.Ext(file) != path.Ext(c.file) {
 		c.score *= awkwardSize
 	}

@@ -106,7 +106,7 @@ func printContextHabits(p *terminal.Printer, habits []answer.ContextHabit, scope
 		if h.Mixed {
 			value += " (mixed)"
 		}
-		p.Linef("  %-21s%-26s %s", strings.ReplaceAll(string(h.Topic), "_", " "), value, terminal.Faint(evidence))
+		p.Linef("  %-21s%-27s %s", strings.ReplaceAll(string(h.Topic), "_", " "), value, terminal.Faint(evidence))
 	}
 }
 
@@ -117,5 +117,5 @@ func printContextRow(p *terminal.Printer, label string, values ...string) {
 }
 
 func joinPresent(values []string) string {
-	return strings.Join(slices.DeleteFunc(slices.Clone(values), func(v string) bool { return v == "" }), ", ")
+	return strings.Join(slices.Compact(slices.DeleteFunc(slices.Clone(values), func(v string) bool { return v == "" })), ", ")
 }

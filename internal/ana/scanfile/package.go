@@ -19,7 +19,9 @@ type Package struct {
 	// cmake, meson or make.
 	PackageManager string `json:"packageManager,omitempty"`
 	// Workspace is the path of the workspace that lists this package, if one does.
-	Workspace  string   `json:"workspace,omitempty"`
+	Workspace string `json:"workspace,omitempty"`
+	// Auxiliary marks an example, a benchmark, a test bed or the docs: not the product.
+	Auxiliary  bool     `json:"auxiliary,omitzero"`
 	Frameworks []string `json:"frameworks,omitempty"`
 	// Testing names the test runners, the main one first, and then test libraries.
 	Testing  []string `json:"testing,omitempty"`

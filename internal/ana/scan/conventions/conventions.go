@@ -135,15 +135,15 @@ func (g *group) conventions() []scanfile.Convention {
 		value, total := votes.winner()
 		if s, set := g.settings[topic]; set {
 			list = append(list, scanfile.Convention{Topic: topic, Value: s.value, Count: votes[s.value], Total: total, Confidence: 1, SetBy: s.source})
-		} else if total >= leastVotes {
-			list = append(list, scanfile.Counted(topic, value, votes[value], total))
+		} else if c := scanfile.Counted(topic, value, votes[value], total); total >= leastVotes && (!c.Mixed || total >= leastMixedVotes) {
+			list = append(list, c)
 		}
 	}
 	return list
 }
 
-// leastVotes keeps a single case from being called a habit.
-const leastVotes = 2
+// One case is no habit, and a few that disagree say nothing.
+const leastVotes, leastMixedVotes = 2, 10
 
 // store records in the group's package what the repository's style does not already say.
 func (g *group) store(repository []scanfile.Convention) {

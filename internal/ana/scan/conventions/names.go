@@ -85,8 +85,10 @@ func (c *counts) addDeclarations(language scanfile.Language, file string, decls 
 			if kind == typeNames {
 				style = pascalCase
 			}
-		case components && style == pascalCase && kind != typeNames:
-			style = noCase // JSX requires the capital
+		case style == pascalCase && (kind == variableNames || components && kind != typeNames):
+			style = noCase // it stands for a type, or JSX requires the capital
+		case kind == constantNames && (language.Ecosystem == scanfile.Python || language.Ecosystem == scanfile.Ruby):
+			continue // the case is what made it a constant, so it proves nothing
 		case style == screamingCase && kind != constantNames && (kind == variableNames || !strings.Contains(d.Name, "_")):
 			style = noCase // a constant by another keyword, or an acronym
 		}

@@ -11,7 +11,7 @@ import (
 
 // TallyVersion changes whenever Tally's result would. A cache of tallies from
 // another version must be dropped.
-const TallyVersion = 2
+const TallyVersion = 3
 
 // counter names one thing that is counted in a file.
 type counter uint8

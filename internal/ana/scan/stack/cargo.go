@@ -1,8 +1,6 @@
 package stack
 
 import (
-	"path"
-
 	"al.essio.dev/pkg/shellescape"
 )
 
@@ -10,7 +8,7 @@ func readCargo(p *pkg) {
 	doc := p.doc("Cargo.toml")
 	p.Name = doc.String("package", "name")
 	p.private = !doc.Bool(true, "package", "publish")
-	p.hasBin = doc.Has("bin") || p.has("src/main.rs") || p.tree.HasUnder(path.Join(p.Path, "src/bin")+"/")
+	p.hasBin = doc.Has("bin") || p.has("src/main.rs") || p.hasFolder("src/bin")
 	addTable(p.needs, doc.Table("dependencies"))
 	addTable(p.devNeeds, doc.Table("dev-dependencies"))
 	if !doc.Has("workspace") {

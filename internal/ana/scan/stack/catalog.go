@@ -77,7 +77,7 @@ func (p *pkg) libraries(r role) []library {
 		}
 	}
 	for dependency := range p.devNeeds {
-		if l := catalog()[catalogKey{p.Ecosystem, dependency}]; l.role == r && l.dev {
+		if l := catalog()[catalogKey{p.Ecosystem, dependency}]; l.role == r && l.dev && (r != framework || p.private) {
 			found = append(found, l)
 		}
 	}

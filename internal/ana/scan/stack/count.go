@@ -13,6 +13,15 @@ import (
 
 var configExtensions = []string{".json", ".jsonc", ".yaml", ".yml", ".toml", ".ini", ".cfg", ".mod", ".work", ".gradle", ".kts", ".csproj"}
 
+// withCode drops each package that has no file of its own ecosystem, such as
+// a package.json that only installs a tool, unless a workspace needs it.
+func withCode(tree *survey.Tree, packages []*pkg) []*pkg {
+	return slices.DeleteFunc(packages, func(p *pkg) bool {
+		return p.Path != "." && p.workspace == nil && !p.isWorkspace() &&
+			!slices.ContainsFunc(tree.Under(p.Path), func(f survey.File) bool { return scanfile.LanguageOf(f.Path).Ecosystem == p.Ecosystem })
+	})
+}
+
 // countFiles counts the files of the repository, and of each package and language.
 func countFiles(tree *survey.Tree, packages []*pkg, scan *scanfile.Scan) {
 	slices.SortStableFunc(packages, func(a, b *pkg) int { return cmp.Compare(a.Path, b.Path) })
@@ -54,6 +63,9 @@ func (p *pkg) countLanguage(f survey.File, language scanfile.Language) {
 	dir, _ := survey.Split(f.Path)
 	if (p.Ecosystem == "" || p.Ecosystem == language.Ecosystem) && !strings.HasSuffix(f.Path, ".h") && !survey.IsFixture(dir) {
 		p.byName[language.Name]++
+		if !f.Test && !isAuxiliary(dir) {
+			p.ownFiles++
+		}
 	}
 }
 

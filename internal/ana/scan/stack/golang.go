@@ -33,8 +33,7 @@ func readGo(p *pkg) {
 			p.needs[withoutMajor(require.Mod.Path)] = require.Mod.Version
 		}
 	}
-	commands := path.Join(p.Path, "cmd") + "/"
-	p.hasBin = p.has("main.go") || p.tree.HasUnder(commands)
+	p.hasBin = p.has("main.go") || p.hasFolder("cmd")
 }
 
 // withoutMajor drops the /v2 of a module path, which is no part of its name.

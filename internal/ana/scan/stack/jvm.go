@@ -1,7 +1,9 @@
 package stack
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
@@ -21,6 +23,7 @@ func readJVM(p *pkg) {
 // JVM dependencies are known by their group: one library has many artifacts.
 type mavenDependency struct {
 	Group   string `xml:"groupId"`
+	Name    string `xml:"artifactId"`
 	Version string `xml:"version"`
 	Scope   string `xml:"scope"`
 }
@@ -35,11 +38,7 @@ func readMaven(p *pkg) {
 	p.tree.XML(path.Join(p.Path, p.Manifest), &pom)
 	p.Name, p.members = pom.Name, pom.Modules
 	for _, d := range pom.Dependencies {
-		if d.Scope == "test" {
-			p.devNeeds[d.Group] = d.Version
-		} else {
-			p.needs[d.Group] = d.Version
-		}
+		p.addJVMDependency(d.Group+":"+d.Name+":"+d.Version, d.Scope == "test")
 	}
 	for _, plugin := range pom.Plugins {
 		p.devNeeds[plugin.Group] = plugin.Version
@@ -58,18 +57,41 @@ func readGradle(p *pkg) {
 	}
 	for line := range strings.Lines(p.text(p.Manifest)) {
 		word, literals := statement(line)
-		if len(literals) == 0 {
-			continue
+		if _, alias, found := strings.Cut(line, "libs."); found && word != "" {
+			literals = []string{p.fromVersionCatalog(strings.TrimRight(alias, ") \n"))}
 		}
-		parts := strings.SplitN(literals[0]+"::", ":", 4)
-		switch {
-		case word == "id" || word == "api" || word == "implementation" || word == "runtimeOnly":
-			p.needs[parts[0]] = parts[2]
-		case strings.HasPrefix(word, "test") && parts[1] != "":
-			p.devNeeds[parts[0]] = parts[2]
+		forTests := strings.HasPrefix(word, "test")
+		if len(literals) > 0 && (forTests || slices.Contains([]string{"id", "api", "implementation", "runtimeOnly"}, word)) {
+			p.addJVMDependency(literals[0], forTests)
 		}
 	}
-	delete(p.needs, "") // project(":other")
+}
+
+// fromVersionCatalog gives the coordinates that Gradle's libs.ALIAS stands for.
+func (p *pkg) fromVersionCatalog(alias string) string {
+	for dir := range survey.Upward(p.Path) {
+		libraries := p.tree.Doc(path.Join(dir, "gradle/libs.versions.toml")).Table("libraries")
+		for _, key := range []string{alias, strings.ReplaceAll(alias, ".", "-"), strings.ReplaceAll(alias, ".", "_")} {
+			if libraries.Has(key) {
+				return cmp.Or(libraries.String(key), libraries.String(key, "module"), libraries.String(key, "group"))
+			}
+		}
+	}
+	return ""
+}
+
+// addJVMDependency takes "group:artifact:version", of which the end may be missing.
+func (p *pkg) addJVMDependency(coordinates string, forTests bool) {
+	parts := strings.Split(coordinates+"::", ":")
+	switch group, version := parts[0], parts[2]; {
+	case group == "": // another project of the build
+	case forTests && group == "org.springframework.boot": // its test starters bring JUnit
+		p.devNeeds["org.junit.jupiter"] = ""
+	case forTests:
+		p.devNeeds[group] = version
+	default:
+		p.needs[group] = version
+	}
 }
 
 func jvmTools(p *pkg) {

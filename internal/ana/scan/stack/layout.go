@@ -35,7 +35,7 @@ func structure(tree *survey.Tree, packages []*pkg) []scanfile.Directory {
 	var directories []scanfile.Directory
 	add := func(folder, purpose string) {
 		known := slices.ContainsFunc(directories, func(d scanfile.Directory) bool { return d.Path == folder+"/" })
-		if !known && tree.HasUnder(folder+"/") {
+		if !known && len(tree.Under(folder)) > 0 {
 			directories = append(directories, scanfile.Directory{Path: folder + "/", Purpose: purpose})
 		}
 	}

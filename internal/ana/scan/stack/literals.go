@@ -22,7 +22,7 @@ func quoted(code string) []string {
 func statement(line string) (word string, literals []string) {
 	line = strings.TrimSpace(line)
 	end := strings.IndexAny(line, " \t(=\"'")
-	if end <= 0 || line[0] == '#' || line[0] == '/' || !strings.ContainsAny(line, `"'`) {
+	if end <= 0 || line[0] == '#' || line[0] == '/' {
 		return "", nil
 	}
 	return line[:end], quoted(line[end:])

@@ -12,6 +12,9 @@ func readNode(p *pkg) {
 	doc := p.doc(p.Manifest)
 	p.Name, p.private, p.hasBin = doc.String("name"), doc.Bool(false, "private"), doc.Has("bin")
 	addTable(p.needs, doc.Table("peerDependencies"))
+	for name := range doc.Table("peerDependenciesMeta") { // optional: one host among many
+		delete(p.needs, name)
+	}
 	addTable(p.needs, doc.Table("dependencies"))
 	addTable(p.devNeeds, doc.Table("devDependencies"))
 	if p.isDeno() {

@@ -49,6 +49,8 @@ func (p *pkg) has(names ...string) bool {
 	return slices.ContainsFunc(names, func(name string) bool { return p.tree.Has(path.Join(p.Path, name)) })
 }
 
+func (p *pkg) hasFolder(name string) bool { return len(p.tree.Under(path.Join(p.Path, name))) > 0 }
+
 // inherits reports whether one of the files is in the package's folder or
 // above, where tools look for their configuration.
 func (p *pkg) inherits(names ...string) bool {
@@ -70,6 +72,16 @@ func (p *pkg) uses(name string) bool {
 // runsTestsWith makes runner the package's main one.
 func (p *pkg) runsTestsWith(runner string) {
 	p.Testing = slices.Insert(slices.DeleteFunc(p.Testing, func(name string) bool { return name == runner }), 0, runner)
+}
+
+// union appends to names those of more that it lacks.
+func union(names, more []string) []string {
+	for _, name := range more {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // addTable adds a table of dependencies, whose values are ranges or tables with a version.

@@ -169,7 +169,7 @@ func pythonTools(p *pkg) {
 // pythonSources names the folder that holds the package's own modules.
 func (p *pkg) pythonSources() string {
 	for _, dir := range []string{"src", strings.ReplaceAll(pythonName(p.Name), "-", "_")} {
-		if p.tree.HasUnder(path.Join(p.Path, dir) + "/") {
+		if p.hasFolder(dir) {
 			return scanfile.QuotePath(dir)
 		}
 	}

@@ -1,7 +1,6 @@
 package stack
 
 import (
-	"path"
 	"strings"
 
 	"github.com/bifold/bifold/internal/ana/scanfile"
@@ -48,7 +47,7 @@ func rubyTools(p *pkg) {
 	case p.has(".rspec", "spec/spec_helper.rb"):
 		p.runsTestsWith("RSpec")
 		c.Test = "bundle exec rspec"
-	case p.tree.HasUnder(path.Join(p.Path, "test") + "/"):
+	case p.hasFolder("test"):
 		if len(p.Testing) == 0 {
 			p.runsTestsWith("Minitest")
 		}

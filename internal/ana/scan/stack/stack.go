@@ -19,10 +19,8 @@ func Detect(tree *survey.Tree) *scanfile.Scan {
 	scan := &scanfile.Scan{SchemaVersion: scanfile.SchemaVersion}
 	packages := findPackages(tree)
 	joinWorkspaces(packages)
+	packages = withCode(tree, packages)
 	countFiles(tree, packages, scan)
-	packages = slices.DeleteFunc(packages, func(p *pkg) bool {
-		return p.files() == 0 && p.Path != "." && p.workspace == nil && !p.isWorkspace()
-	})
 	// Members take after their workspace, which sorts before them.
 	for _, p := range packages {
 		p.describe()
@@ -80,12 +78,13 @@ type pkg struct {
 	members   []string // patterns from the package's folder; one that starts with ! excludes
 	workspace *pkg
 	joined    []*pkg         // the packages whose workspace this is
+	ownFiles  int            // source files outside examples, scripts and the like
 	byName    map[string]int // the number of files in each language
 }
 
 func newPackage(tree *survey.Tree, dir string) *pkg {
 	return &pkg{
-		Package: scanfile.Package{Path: dir}, tree: tree,
+		Package: scanfile.Package{Path: dir, Auxiliary: isAuxiliary(dir)}, tree: tree,
 		needs: map[string]string{}, devNeeds: map[string]string{}, byName: map[string]int{},
 	}
 }
@@ -101,7 +100,7 @@ func findPackages(tree *survey.Tree) []*pkg {
 			kind := &ecosystems[i]
 			manifest := firstMatch(tree, dir, kind.manifests)
 			if manifest == "" {
-				if manifest = tree.First(dir, kind.topmost...); manifest == "" || anyAbove(found[kind.id], dir) {
+				if manifest = tree.First(dir, kind.topmost...); manifest == "" || isAuxiliary(dir) || anyAbove(found[kind.id], dir) {
 					continue
 				}
 			}
@@ -121,7 +120,7 @@ func findPackages(tree *survey.Tree) []*pkg {
 		}
 	}
 	for _, p := range packages {
-		if p.Name == "" && p.Path == "." {
+		if p.Path == "." && slices.Contains([]string{"", "root", "monorepo", "workspace"}, p.Name) {
 			p.Name = tree.Name
 		}
 		p.Name = cmp.Or(p.Name, path.Base(p.Path))
@@ -146,10 +145,10 @@ func (p *pkg) describe() {
 	if p.kind != nil {
 		p.kind.tools(p)
 	}
-	if len(p.Testing) == 0 && p.workspace != nil {
+	if len(p.Testing) == 0 && p.workspace != nil && p.TestFiles > 0 {
 		p.Testing = slices.Clone(p.workspace.Testing)
 	}
-	p.Testing = append(p.Testing, namesOf(p.libraries(testLibrary))...)
+	p.Testing = union(p.Testing, namesOf(p.libraries(testLibrary)))
 	p.preferTasks()
 	p.commandsFromRoot()
 }

@@ -18,7 +18,7 @@ var sideFolders = []string{
 	"docs", "doc", "bench", "benches", "benchmark", "benchmarks", "test", "tests", "__tests__", "e2e", "scripts", "tools",
 }
 
-func (p *pkg) isProduct() bool { return p.SourceFiles > 0 && !survey.InFolder(p.Path, sideFolders) }
+func isAuxiliary(dir string) bool { return survey.InFolder(dir, sideFolders) }
 
 // summarize fills in the packages and Anatomia's sections, which describe the
 // repository by its primary package.
@@ -27,8 +27,8 @@ func summarize(tree *survey.Tree, packages []*pkg, scan *scanfile.Scan) {
 		scan.Packages = append(scan.Packages, p.Package)
 	}
 	// The products come first, the largest leading.
-	ranked := slices.DeleteFunc(slices.Clone(packages), func(p *pkg) bool { return !p.isProduct() })
-	slices.SortStableFunc(ranked, func(a, b *pkg) int { return cmp.Compare(b.SourceFiles, a.SourceFiles) })
+	ranked := slices.DeleteFunc(slices.Clone(packages), func(p *pkg) bool { return p.ownFiles == 0 })
+	slices.SortStableFunc(ranked, func(a, b *pkg) int { return cmp.Compare(b.ownFiles, a.ownFiles) })
 	primary, root := choosePrimary(packages, ranked)
 
 	scan.Overview = scanfile.Overview{Project: root.Name, Depth: "deep"}
@@ -59,7 +59,7 @@ func choosePrimary(packages, ranked []*pkg) (primary, root *pkg) {
 	primary = root
 	// A root with real code is the product even beside a larger front end.
 	const rootAdvantage = 4
-	if len(ranked) > 0 && (root.kind == nil || ranked[0].SourceFiles > rootAdvantage*root.SourceFiles) {
+	if len(ranked) > 0 && (root.kind == nil || root.private && root.isWorkspace() || ranked[0].ownFiles > rootAdvantage*root.ownFiles) {
 		primary = ranked[0]
 	}
 	for _, p := range roots {
@@ -77,18 +77,12 @@ func describeStack(scan *scanfile.Scan, primary, root *pkg, ranked []*pkg) {
 		s.Language = optional(scan.Languages[0].Name)
 	}
 	for _, p := range slices.Concat([]*pkg{primary, root}, ranked) {
-		for _, name := range p.Testing {
-			if !slices.Contains(s.Testing, name) {
-				s.Testing = append(s.Testing, name)
-			}
-		}
+		s.Testing = union(s.Testing, p.Testing)
 	}
 	if len(s.Testing) == 0 { // as in .NET, where tests are projects of their own
 		for _, p := range root.joined {
-			s.Testing = append(s.Testing, p.Testing...)
+			s.Testing = union(s.Testing, p.Testing)
 		}
-		slices.Sort(s.Testing)
-		s.Testing = slices.Compact(s.Testing)
 	}
 	scan.StackProvenance = map[string]string{}
 	fields := map[role]*scanfile.Optional{database: &s.Database, auth: &s.Auth, payments: &s.Payments, aiSDK: &s.AISDK, uiSystem: &s.UISystem}

@@ -151,8 +151,11 @@ var fixtureFolders = []string{"testdata", "fixtures", "fixture", "__fixtures__",
 // manifests are not the project's packages, nor its files the project's style.
 func IsFixture(dir string) bool { return InFolder(dir, fixtureFolders) }
 
-// HasUnder reports whether any file's path starts with prefix.
-func (t *Tree) HasUnder(prefix string) bool {
-	i, _ := slices.BinarySearchFunc(t.Files, prefix, func(f File, prefix string) int { return strings.Compare(f.Path, prefix) })
-	return i < len(t.Files) && strings.HasPrefix(t.Files[i].Path, prefix)
+// Under lists the files below a folder other than the root.
+func (t *Tree) Under(dir string) []File {
+	at := func(path string) int {
+		i, _ := slices.BinarySearchFunc(t.Files, path, func(f File, path string) int { return strings.Compare(f.Path, path) })
+		return i
+	}
+	return t.Files[at(dir+"/"):at(dir+string('/'+1))]
 }
