@@ -75,6 +75,8 @@ func newProofCommand(app *App) *cobra.Command {
 	})
 	cmd.AddCommand(
 		newProofShowCommand(app), newProofContextCommand(app), newProofFindingsCommand(app),
+		newProofNewCommand(app), newProofRecordCommand(app), newProofRecheckCommand(app),
+		newProofCloseCommand(app), newProofCheckCommand(app), newProofMergeCommand(app),
 	)
 	return cmd
 }

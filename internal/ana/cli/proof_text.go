@@ -15,6 +15,8 @@ import (
 // proofTextItems bounds the lists that are background to a text answer. JSON has them whole.
 const proofTextItems = 5
 
+const commandIndent = "        "
+
 func printProofs(p *terminal.Printer, proofs *answer.Proofs) {
 	width := 0
 	for _, shown := range proofs.Entries {
@@ -73,12 +75,12 @@ func printAssertion(p *terminal.Printer, assertion proof.Assertion) {
 		status = terminal.Good(string(cmp.Or(assertion.Method, "ok")))
 	}
 	p.Linef("  %s  %s  %s", assertion.ID, status, assertion.Says)
-	printCommand(p, assertion.Run)
+	printCommand(p, commandIndent, assertion.Run)
 }
 
 // printCommand shows every line of a command, so that none can hide behind another.
-func printCommand(p *terminal.Printer, command string) {
-	p.Block("        $ ", command)
+func printCommand(p *terminal.Printer, indent, command string) {
+	p.Block(indent+"$ ", command)
 }
 
 func printProofContext(p *terminal.Printer, findings *answer.Findings) {

@@ -66,7 +66,7 @@ func (l *Look) lineOf(finding *Finding, fate fate) int {
 	if context := l.contextOf(finding, fate.object); len(context) == contextLines {
 		line = findContext(comparableLines(content), context, line)
 	} else if anchor := strings.TrimSpace(finding.JSON.Get("anchor").Str); anchor != "" {
-		line = findAnchor(content, anchor, line)
+		line = FindAnchor(content, anchor, line)
 	}
 	l.lines[finding] = foundLine{digest, fate.object, line}
 	return line
@@ -140,7 +140,8 @@ func editedInPlace(lines, context []string, line int) bool {
 	return true
 }
 
-func findAnchor(content []byte, anchor string, was int) int {
+// FindAnchor returns the line nearest to was on which the anchor starts, or 0.
+func FindAnchor(content []byte, anchor string, was int) int {
 	anchor, _, _ = strings.Cut(anchor, "\n")
 	best, line := 0, 0
 	for text := range strings.Lines(string(content)) {

@@ -1,0 +1,143 @@
+package record
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/bifold/bifold"
+	"github.com/bifold/bifold/internal/ana/git"
+	"github.com/bifold/bifold/internal/ana/impact"
+	"github.com/bifold/bifold/internal/ana/project"
+	"github.com/bifold/bifold/internal/ana/proof"
+	"github.com/bifold/bifold/internal/ana/scan"
+	"github.com/bifold/bifold/internal/ana/testrun"
+)
+
+// draftTests is how many tests a draft proposes. Each is a claim to put into words.
+const draftTests = 5
+
+const draftFindings = `
+# What you know to be imperfect. It is shown to whoever edits that file next.
+# findings:
+#   - file: path/from/the/root
+#     line: 1
+#     severity: debt  # risk, debt or observation
+#     summary: What is wrong
+#     check: a command that succeeds once it is fixed
+`
+
+// Draft is a contract that was written for a person to fill in.
+type Draft struct {
+	Slug string `json:"slug"`
+	// Contract is its path from the root.
+	Contract string   `json:"contract"`
+	Files    []string `json:"files"`
+	Commands []string `json:"commands"`
+}
+
+// NewDraft writes the slug's contract, from the change since base and the tests
+// that impact would run for it. It never replaces one.
+func NewDraft(ctx context.Context, root *project.Root, slug, base string) (*Draft, error) {
+	chain, err := proof.Load(root)
+	if err == nil {
+		err = checkSlug(chain, slug)
+	}
+	if err != nil {
+		return nil, err
+	}
+	draft := &Draft{Slug: slug, Contract: ContractPath(slug), Files: []string{}}
+	tree, err := openWorkTree(ctx, root, "")
+	if err != nil {
+		return nil, err
+	}
+	_, edits, err := tree.change(ctx, base)
+	if err == nil {
+		err = checkFileCount(len(edits))
+	}
+	if err != nil {
+		return nil, err
+	}
+	// A submodule changes as a whole, and a contract names only files.
+	edits = slices.DeleteFunc(edits, func(edit git.Edit) bool { return isFolder(root, edit.Path) })
+	for _, edit := range edits {
+		draft.Files = append(draft.Files, edit.Path)
+	}
+	if draft.Commands, err = testCommands(ctx, root, draft.Files); err != nil {
+		return nil, err
+	}
+	unlock, err := root.Lock(ctx, "contracts")
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	if root.Exists(draft.Contract) {
+		return nil, &bifold.Error{
+			Kind: KindExists, Message: draft.Contract + " already exists, and was left as it is",
+			Remedy: fmt.Sprintf("Fill it in and run `ana proof record %s`, or choose another slug.", slug),
+		}
+	}
+	return draft, root.Write(draft.Contract, []byte(draft.text(edits)))
+}
+
+// testCommands scans in memory, so that it knows files which are newer than the index.
+func testCommands(ctx context.Context, root *project.Root, files []string) ([]string, error) {
+	commands := []string{}
+	if len(files) == 0 {
+		return commands, nil
+	}
+	scanned, err := scan.Run(ctx, root, scan.Options{})
+	if err != nil {
+		return nil, err
+	}
+	var change impact.Change
+	for _, file := range files {
+		change.Files = append(change.Files, impact.File{Path: file})
+	}
+	planner := testrun.New(root, scanned.Scan)
+	for _, test := range impact.New(scanned.Index).Predict(change).Tests() {
+		if command := planner.Command(test); command != "" && !slices.Contains(commands, command) {
+			commands = append(commands, command)
+		}
+		if len(commands) == draftTests {
+			break
+		}
+	}
+	return commands, nil
+}
+
+func (d *Draft) text(edits []git.Edit) string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "# Fill in each \"\", then run: ana proof record %s\n", d.Slug)
+	text.WriteString("feature: \"\"  # What the change does, in a few words.\n\n")
+	text.WriteString("# Each is satisfied when its command exits 0, run from the project's root.\n")
+	text.WriteString("# Delete those that say nothing about this change.\nassertions:\n")
+	commands := d.Commands
+	if len(commands) == 0 {
+		commands = []string{""}
+	}
+	for i, command := range commands {
+		fmt.Fprintf(&text, "  - id: A%03d\n    says: \"\"  # What this shows to be true.\n    run: %s\n", i+1, scalar(command))
+	}
+	if len(edits) > 0 {
+		text.WriteString("\n# The proof goes stale when one of these changes.\nfile_changes:\n")
+	}
+	actions := map[byte]string{'A': "create", 'M': "modify", 'D': "delete"}
+	for _, edit := range edits {
+		fmt.Fprintf(&text, "  - path: %s\n    action: %s\n", scalar(edit.Path), actions[edit.Status])
+	}
+	return text.String() + draftFindings
+}
+
+// scalar writes text on one line, in quotes only where YAML needs them.
+func scalar(text string) string {
+	node := yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: strings.ToValidUTF8(text, "\uFFFD")}
+	if strings.ContainsAny(text, "\n\r") {
+		node.Style = yaml.DoubleQuotedStyle
+	}
+	encoded, _ := yaml.Marshal(&node) // Valid UTF-8 always encodes.
+	return strings.TrimSuffix(string(encoded), "\n")
+}

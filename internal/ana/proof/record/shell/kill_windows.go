@@ -1,0 +1,15 @@
+package shell
+
+import (
+	"os/exec"
+	"strconv"
+)
+
+func isolate(*exec.Cmd) {}
+
+func killTree(leader int) error {
+	return exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader)).Run()
+}
+
+// Windows keeps no tie between a process that has ended and its children.
+func killLeftovers(int) {}

@@ -1,0 +1,94 @@
+package shell
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/tidwall/gjson"
+)
+
+// report is a line by which a runner sums up, and the part of it that shows a test ran.
+type report struct {
+	runner    string
+	line, ran *regexp.Regexp
+}
+
+var reports = sync.OnceValue(func() []report {
+	row := func(runner, line, ran string) report {
+		return report{runner, regexp.MustCompile(line), regexp.MustCompile(ran)}
+	}
+	const (
+		someRan = `\b[1-9]\d* (passed|failed|xfailed|xpassed|expected fail)`
+		never   = `\b\B`
+	)
+	return []report{
+		row("cargo test", `^test result: \w+\. \d+ passed; `, someRan),
+		row("pytest", `^=* ?(no tests ran|(\d+|no) [a-z]+[^:]*) in \d[\d.]*s\b[ ():\d]*=*$`, someRan),
+		row("pytest", `^(\S+\.py )?[.sxXFE]+ +\[ *\d+%\]$`, `^(\S+\.py )?s*[.xXFE][.sxXFE]* +\[`),
+		row("jest", `(^|\s)Tests: +(\d+ \w+, )*\d+ total$`, someRan),
+		row("jest", `^No tests found(, exiting| related to)`, never),
+		row("jest or vitest", `^\{"num\w+":\d`, `"num(Passed|Failed)Tests":[1-9]`),
+		row("vitest", `(^|\s)Tests  (no tests|\d+ .*\(\d+\))$`, someRan),
+		row("vitest", `^No test files found`, never),
+	}
+})
+
+var (
+	goPackageLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(ok  |FAIL|\?   )\t\S+(\t|$)`) })
+	colourCode    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;?]*[A-Za-z]") })
+)
+
+// tally reads a command's output for signs that a test was executed. A skipped
+// test was not.
+type tally struct {
+	// runner is the last one that summed up.
+	runner string
+	ran    bool
+	// What go test -v has said since its last package.
+	goPassed, goOther bool
+}
+
+func (t *tally) read(line string) {
+	if t.ran {
+		return
+	}
+	if strings.HasPrefix(line, `{"Time":`) {
+		line = gjson.Get(line, "Output").Str
+	}
+	line = strings.TrimSpace(plainText(line))
+	if t.readGo(line) {
+		return
+	}
+	for _, report := range reports() {
+		if report.line.MatchString(line) {
+			t.runner, t.ran = report.runner, report.ran.MatchString(line)
+			return
+		}
+	}
+}
+
+// readGo takes a package's "ok" for a test having run, unless the lines before
+// it show that its tests were only skipped or listed.
+func (t *tally) readGo(line string) bool {
+	switch {
+	case strings.Contains(line, "--- PASS: ") || strings.Contains(line, "--- FAIL: "):
+		t.goPassed = true
+	case strings.Contains(line, "--- SKIP: ") || strings.HasPrefix(line, "Test") && !strings.ContainsAny(line, " \t:"):
+		t.goOther = true
+	case goPackageLine().MatchString(line):
+		t.runner = goTest
+		t.ran = !strings.HasSuffix(line, "]") && (t.goPassed || !t.goOther)
+		t.goPassed, t.goOther = false, false
+	default:
+		return false
+	}
+	return true
+}
+
+func plainText(text string) string {
+	if !strings.Contains(text, "\x1b") {
+		return text
+	}
+	return colourCode().ReplaceAllString(text, "")
+}
