@@ -68,9 +68,13 @@ type TestToRun struct {
 // impactAnswer is an Impact in the making.
 type impactAnswer struct {
 	Impact
-	query   ImpactQuery
-	root    *project.Root
-	planner *testrun.Planner
+	query ImpactQuery
+	root  *project.Root
+	scan  *scanfile.Scan
+	// command returns the command that runs a test file, or "".
+	command func(file string) string
+	// exists reports whether a file that the scan saw is still there.
+	exists func(file string) bool
 }
 
 // ShouldITouch answers `ana impact`.
@@ -87,7 +91,7 @@ func ShouldITouch(ctx context.Context, root *project.Root, query ImpactQuery) (*
 		return nil, err
 	}
 	query.Files = distinct(query.Files)
-	a := impactAnswer{query: query, root: root, planner: testrun.New(root, scan), Impact: Impact{
+	a := impactAnswer{query: query, root: root, scan: scan, command: testrun.New(root, scan).Command, exists: root.Exists, Impact: Impact{
 		Symbol: query.Symbol, AlsoChange: []impact.Suggestion{}, Tests: []TestToRun{}, Findings: []proof.Remark{},
 		Conventions: StyleBriefs(scan, query.Files), Warnings: []Warning{}, Provenance: provenance.Predicted(),
 	}}
@@ -120,6 +124,13 @@ func distinct(paths []string) []string {
 func (a *impactAnswer) fromIndex(ctx context.Context, ranker *impact.Ranker) {
 	ix := ranker.Index()
 	a.ScannedAt = ix.ScannedAt
+	a.command = rememberCommands(ix, a.scan, a.command)
+	drift := ix.Drift(ctx, a.root)
+	a.exists = func(file string) bool {
+		// Drift has just looked at every source file.
+		id, ok := ix.Lookup(file)
+		return ok && len(drift.Files) == 0 && !ix.Is(id, index.Unsupported) || a.root.Exists(file)
+	}
 	change := impact.Change{Task: a.query.Task + " " + a.query.Symbol}
 	for _, path := range a.query.Files {
 		file := ImpactFile{File: path, Status: ix.Status(a.root, path), Imports: []string{}, ImportedBy: []string{}}
@@ -133,7 +144,7 @@ func (a *impactAnswer) fromIndex(ctx context.Context, ranker *impact.Ranker) {
 	}
 	prediction := ranker.Predict(change)
 	// A file that was deleted since the scan cannot be changed.
-	a.AlsoChange = slices.DeleteFunc(prediction.AlsoChange(a.query.Limit), func(s impact.Suggestion) bool { return !a.root.Exists(s.File) })
+	a.AlsoChange = slices.DeleteFunc(prediction.AlsoChange(a.query.Limit), func(s impact.Suggestion) bool { return !a.exists(s.File) })
 	for i := range a.Files {
 		a.Files[i].describe(prediction, a.query.Limit)
 	}
@@ -146,22 +157,7 @@ func (a *impactAnswer) fromIndex(ctx context.Context, ranker *impact.Ranker) {
 	if !slices.ContainsFunc(a.Files, func(f ImpactFile) bool { return f.ImportedByTotal != nil }) {
 		a.BlastRadius = nil
 	}
-	a.warnOfScan(ctx, ix)
-}
-
-// addTests lists the first of the files that a known runner would take.
-func (a *impactAnswer) addTests(files []string, lines map[string]int) {
-	a.TestsTotal = len(files)
-	for _, file := range files {
-		if len(a.Tests) == a.query.Limit {
-			return
-		}
-		if command := a.planner.Command(file); command != "" && a.root.Exists(file) {
-			a.Tests = append(a.Tests, TestToRun{File: file, Line: lines[file], Command: command})
-		} else {
-			a.TestsTotal--
-		}
-	}
+	a.warnOfScan(ix, drift)
 }
 
 func (a *impactAnswer) addFindings(remarks []proof.Remark) {

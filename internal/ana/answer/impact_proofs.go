@@ -39,7 +39,7 @@ func (a *impactAnswer) fromProofs(chain *proof.Chain, cause error) {
 	seen := slices.Clone(a.query.Files)
 	for _, suggestion := range all {
 		if !slices.Contains(seen, suggestion.File) {
-			if seen = append(seen, suggestion.File); len(a.AlsoChange) < a.query.Limit {
+			if seen = append(seen, suggestion.File); len(a.AlsoChange) < a.query.Limit && a.exists(suggestion.File) {
 				a.AlsoChange = append(a.AlsoChange, suggestion)
 			}
 		}

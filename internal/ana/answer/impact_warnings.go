@@ -1,7 +1,6 @@
 package answer
 
 import (
-	"context"
 	"fmt"
 	"path"
 	"slices"
@@ -19,7 +18,7 @@ func (a *impactAnswer) warn(code, message string) {
 }
 
 // warnOfScan says where the index falls short. Each kind of warning is given once.
-func (a *impactAnswer) warnOfScan(ctx context.Context, ix *index.Index) {
+func (a *impactAnswer) warnOfScan(ix *index.Index, drift index.Drift) {
 	for _, file := range a.Files {
 		_, known := ix.Lookup(file.File)
 		switch {
@@ -33,8 +32,8 @@ func (a *impactAnswer) warnOfScan(ctx context.Context, ix *index.Index) {
 			a.warn("unknown_file", fmt.Sprintf("%s does not exist, so only its path was used.%s", file.File, didYouMean(ix, file.File)))
 		}
 	}
-	if drifted := ix.Drift(ctx, a.root).Files; len(drifted) > 0 {
-		a.warn("stale_scan", fmt.Sprintf("Files such as %s have changed since the scan, so dependents may be missing. %s", drifted[0], rescanRemedy))
+	if len(drift.Files) > 0 {
+		a.warn("stale_scan", fmt.Sprintf("Files such as %s have changed since the scan, so dependents may be missing. %s", drift.Files[0], rescanRemedy))
 	}
 	if ix.Shallow {
 		a.warn("shallow_history", "This clone lacks older commits, so predictions are weaker. Run `git fetch --unshallow` and scan again.")

@@ -171,6 +171,17 @@ func (q *Query) tellNames(m *member, file index.FileID) (string, float32) {
 	return fmt.Sprintf("shares names (%s)", strings.Join(names, ", ")), total
 }
 
+// unfolded returns the identifiers of a text that have a capital or an underscore.
+func unfolded(text string) []string {
+	var identifiers []string
+	for identifier := range index.Identifiers(text) {
+		if strings.ContainsFunc(identifier, func(r rune) bool { return r < 'a' }) {
+			identifiers = append(identifiers, identifier)
+		}
+	}
+	return identifiers
+}
+
 // spelling returns the identifier that the index knows as name, so that a reader can search for it.
 func spelling(name string, identifiers []string) string {
 	const lowerCase = 0x20

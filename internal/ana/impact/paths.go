@@ -2,7 +2,6 @@ package impact
 
 import (
 	"path"
-	"strings"
 
 	"github.com/bifold/bifold/internal/ana/impact/forest"
 	"github.com/bifold/bifold/internal/ana/index"
@@ -66,11 +65,7 @@ func commonFolder(a, b string) (common string, steps int) {
 		if b == "." || a != "." && len(a) > len(b) {
 			a, b = b, a
 		}
-		if cut := strings.LastIndexByte(b, '/'); cut >= 0 {
-			b = b[:cut]
-		} else {
-			b = "."
-		}
+		b, _ = parentOf(b)
 		steps++
 	}
 	return a, steps

@@ -2,7 +2,6 @@ package impact
 
 import (
 	"math"
-	"path"
 	"slices"
 	"strings"
 
@@ -22,36 +21,39 @@ type places struct {
 }
 
 type folder struct {
-	files []index.FileID
-	words []int32
+	name
+	files     []index.FileID
+	pathWords []int32
+}
+
+// A name is a file's or a folder's, without extension, case or test affixes.
+// One such as index.ts, which only marks a role, stands for its folder's.
+type name struct {
+	stem      string
+	stemWords []int32
 }
 
 // A place is a path taken apart.
 type place struct {
+	name
 	path, dir, base string
-	// stem is the file's name without extension, case or test affixes. A name
-	// such as index.ts stands for its folder's.
-	stem           string
-	folder         int32   // -1 for one that the index lacks
-	stemWords      []int32 // those of the stem
-	pathWords      []int32 // those of the whole path
-	norm           float32
-	test, runnable bool
+	folder          int32 // -1 for one that the index lacks
+	pathWords       []int32
+	norm            float32
+	test, runnable  bool
 }
 
-func isTestWord(word string) bool {
-	return word == "test" || word == "tests" || word == "spec" || word == "specs" || word == "snap"
-}
-
-// saysNothing reports a name that only marks a file's role in its folder.
-func saysNothing(stem string) bool {
-	return slices.Contains([]string{"", "index", "mod", "init", "lib", "src", "main"}, stem)
-}
+var (
+	testWords = []string{"test", "tests", "spec", "specs", "snap"}
+	roleNames = []string{"", "index", "mod", "init", "lib", "src", "main"}
+)
 
 func wordsOf(text string) []string {
-	var words []string
+	words := make([]string, 0, 4)
 	for identifier := range index.Identifiers(text) {
-		words = slices.AppendSeq(words, index.Words(identifier))
+		for word := range index.Words(identifier) {
+			words = append(words, word)
+		}
 	}
 	return words
 }
@@ -59,17 +61,12 @@ func wordsOf(text string) []string {
 func newPlaces(ix *index.Index) *places {
 	p := &places{
 		files: make([]place, ix.Len()), folderIDs: map[string]int32{}, wordIDs: map[string]int32{},
-		stems: make(map[string][]index.FileID, ix.Len()),
+		stems: make(map[string][]index.FileID, ix.Len()/2),
 	}
 	for id := range index.FileID(ix.Len()) {
-		file := ix.Path(id)
-		if dir := path.Dir(file); p.folderOf(dir) < 0 {
-			p.folderIDs[dir] = int32(len(p.folders))
-			p.folders = append(p.folders, folder{words: p.number(wordsOf(dir), true)})
-		}
-		here := p.split(file, true)
+		here := p.split(ix.Path(id), true)
 		here.test = ix.Is(id, index.Test)
-		here.runnable = testrun.Runnable(file)
+		here.runnable = !ix.Is(id, index.Unsupported) && testrun.Runnable(here.path)
 		p.files[id] = here
 		p.folders[here.folder].files = append(p.folders[here.folder].files, id)
 		p.stems[here.stem] = append(p.stems[here.stem], id)
@@ -81,7 +78,7 @@ func newPlaces(ix *index.Index) *places {
 		p.idf = append(p.idf, float32(math.Log(float64(ix.Len()+1)/float64(max(len(holders), 1)))))
 	}
 	for i := range p.files {
-		p.files[i].norm = sqrt(p.shared(p.files[i].pathWords, p.files[i].pathWords))
+		p.files[i].norm = sqrt(p.weight(p.files[i].pathWords))
 	}
 	return p
 }
@@ -91,39 +88,63 @@ func (p *places) locate(file string) place {
 	here := p.split(file, false)
 	here.runnable = testrun.Runnable(file)
 	here.test = here.runnable
-	here.norm = sqrt(p.shared(here.pathWords, here.pathWords))
+	here.norm = sqrt(p.weight(here.pathWords))
 	return here
 }
 
-func (p *places) folderOf(dir string) int32 {
-	if id, ok := p.folderIDs[dir]; ok {
-		return id
+// parentOf is path.Dir and path.Base for a path that is already clean.
+func parentOf(file string) (dir, base string) {
+	if cut := strings.LastIndexByte(file, '/'); cut >= 0 {
+		return file[:cut], file[cut+1:]
 	}
-	return -1
+	return ".", file
 }
 
+// split takes a path apart. Unless it is to learn them, it leaves out unknown folders and words.
 func (p *places) split(file string, learn bool) place {
-	here := place{path: file, dir: path.Dir(file), base: path.Base(file)}
-	here.folder = p.folderOf(here.dir)
-	name := strings.TrimSuffix(here.base, path.Ext(here.base[1:]))
-	for dir := here.dir; ; name, dir = path.Base(dir), path.Dir(dir) {
-		words := slices.DeleteFunc(wordsOf(name), isTestWord)
-		here.stem, here.stemWords = strings.Join(words, ""), p.number(words, learn)
-		if here.stem == "" && len(name) == 1 {
-			here.stem = name // Too short to be a word.
-		}
-		if !saysNothing(here.stem) || dir == "." || dir == "/" {
-			break
-		}
+	here := place{path: file}
+	here.dir, here.base = parentOf(file)
+	var parent folder
+	parent, here.folder = p.folderAt(here.dir, learn)
+	bare := here.base
+	if dot := strings.LastIndexByte(bare, '.'); dot > 0 {
+		bare = bare[:dot]
 	}
-	if here.folder >= 0 {
-		here.pathWords = slices.Concat(p.folders[here.folder].words, here.stemWords)
-	} else {
-		here.pathWords = slices.Concat(p.number(wordsOf(here.dir), false), here.stemWords)
-	}
-	slices.Sort(here.pathWords)
-	here.pathWords = slices.Compact(here.pathWords)
+	here.name, here.pathWords = p.below(&parent, bare, learn)
 	return here
+}
+
+func (p *places) folderAt(dir string, learn bool) (folder, int32) {
+	if id, ok := p.folderIDs[dir]; ok {
+		return p.folders[id], id
+	}
+	var here folder
+	if dir != "." {
+		above, base := parentOf(dir)
+		parent, _ := p.folderAt(above, learn)
+		here.name, here.pathWords = p.below(&parent, base, learn)
+	}
+	if !learn {
+		return here, -1
+	}
+	p.folderIDs[dir], p.folders = int32(len(p.folders)), append(p.folders, here)
+	return here, int32(len(p.folders) - 1)
+}
+
+// below names an entry of a folder, and returns the words of its whole path.
+func (p *places) below(parent *folder, entry string, learn bool) (name, []int32) {
+	words := slices.DeleteFunc(wordsOf(entry), func(word string) bool { return slices.Contains(testWords, word) })
+	stem := strings.Join(words, "")
+	if len(entry) == 1 {
+		stem = entry // Too short to be a word.
+	}
+	if slices.Contains(roleNames, stem) {
+		return parent.name, parent.pathWords
+	}
+	own := name{stem, p.number(words, learn)}
+	all := slices.Concat(parent.pathWords, own.stemWords)
+	slices.Sort(all)
+	return own, slices.Compact(all)
 }
 
 // number returns the sorted numbers of words, singular and plural alike. It
@@ -145,7 +166,14 @@ func (p *places) number(words []string, learn bool) []int32 {
 	return slices.Compact(ids)
 }
 
-// shared sums the squared weights of the words that are in both lists.
+func (p *places) weight(words []int32) (sum float32) {
+	for _, word := range words {
+		sum += p.idf[word] * p.idf[word]
+	}
+	return sum
+}
+
+// shared is the weight of the words that are in both lists.
 func (p *places) shared(a, b []int32) (sum float32) {
 	for _, word := range a {
 		if slices.Contains(b, word) {
@@ -156,7 +184,7 @@ func (p *places) shared(a, b []int32) (sum float32) {
 }
 
 // covered is the share of a that is in b, by weight.
-func (p *places) covered(a, b []int32) float32 { return p.shared(a, b) / (p.shared(a, a) + 1) }
+func (p *places) covered(a, b []int32) float32 { return p.shared(a, b) / (p.weight(a) + 1) }
 
 // namesakes returns the files with a stem, or none if it is too common to mean anything.
 func (p *places) namesakes(stem string) []index.FileID {

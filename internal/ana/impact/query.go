@@ -34,7 +34,7 @@ type member struct {
 	place
 	id      index.FileID
 	indexed bool
-	// identifiers yields those of the file's text, as they are spelt there.
+	// identifiers returns those of the file's text that the index spells differently.
 	identifiers        func() []string
 	language, pkg      string
 	names, words       []index.Count
@@ -76,7 +76,7 @@ func (r *Ranker) Examine(change Change) *Query {
 }
 
 func (r *Ranker) member(file File) member {
-	identifiers := sync.OnceValue(func() []string { return slices.Collect(index.Identifiers(string(file.Text))) })
+	identifiers := sync.OnceValue(func() []string { return unfolded(string(file.Text)) })
 	id, ok := r.ix.Lookup(file.Path)
 	if !ok {
 		m := member{place: r.places.locate(file.Path), id: -1, identifiers: identifiers}
