@@ -58,7 +58,8 @@ func (r *Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
 	return strings.TrimSpace(string(out)), err
 }
 
-func find(entries []Entry, path string) (Entry, bool) {
+// Find looks a path up in a sorted list of entries.
+func Find(entries []Entry, path string) (Entry, bool) {
 	i, ok := slices.BinarySearchFunc(entries, path, func(e Entry, path string) int { return strings.Compare(e.Path, path) })
 	if !ok {
 		return Entry{}, false

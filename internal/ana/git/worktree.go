@@ -91,7 +91,7 @@ func (c cached) onDisk(root *os.Root, base []Entry, noted time.Time) (entry Entr
 	if !info.Mode().IsRegular() {
 		entry.Mode = ModeSymlink
 	}
-	if old, ok := find(base, c.Path); ok && holds(root, entry, old.Object) {
+	if old, ok := Find(base, c.Path); ok && holds(root, entry, old.Object) {
 		entry.Object = old.Object
 	}
 	return entry, true

@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"fmt"
+
+	"github.com/bifold/bifold/internal/ana/review"
+	"github.com/bifold/bifold/internal/terminal"
+)
+
+// diffFindingsShown keeps old findings from burying what is new. JSON has them all.
+const diffFindingsShown = 5
+
+func printDiff(p *terminal.Printer, r *review.Report) {
+	p.Linef("%s.", r.Scope())
+	if len(r.Files) == 0 && r.Head == review.WorkTree {
+		p.Linef("%s", terminal.Faint("To review commits, name them: ana diff main...HEAD"))
+	}
+	if verdict := r.Verdict(); verdict != "" {
+		p.Linef("%s", terminal.Good(verdict))
+	}
+	heading := func(count int, title terminal.Styled) {
+		if count > 0 {
+			p.Blank()
+			p.Linef("%s", title)
+		}
+	}
+	heading(len(r.BrokenImports), terminal.Bad("Broken imports"))
+	for _, b := range r.BrokenImports {
+		p.Linef("  %s:%d %s", b.File, b.Line, b.Describe(terminal.Clean))
+	}
+	heading(len(r.Missing), terminal.Warn("Usually changed too"))
+	for _, s := range r.Missing {
+		p.Linef("  %4s  %s  %s", review.Percent(s.Probability), s.File, terminal.Faint(s.Why))
+	}
+	heading(len(r.NewCycles), terminal.Warn("New import cycles"))
+	for _, c := range r.NewCycles {
+		p.Linef("  %s  %s", c.Describe(terminal.Clean), terminal.Faint(fmt.Sprintf("closed at %s:%d", c.Files[0], c.Line)))
+	}
+	heading(len(r.Findings), terminal.Strong("Open findings"))
+	printProofRemarks(p, r.Findings[:min(len(r.Findings), diffFindingsShown)])
+	if more := len(r.Findings) - diffFindingsShown; more > 0 {
+		p.Linef("  %s", terminal.Faint(fmt.Sprintf("and %d more: see --json, or `ana proof context FILE`", more)))
+	}
+	heading(len(r.Files), terminal.Strong("Tests to run"))
+	for _, command := range r.TestCommands {
+		p.Linef("  %s", command)
+	}
+	if r.AffectedTotal > len(r.Tests) {
+		p.Linef("  %s", terminal.Faint(fmt.Sprintf("Imports connect %d test files to the change: --all-affected runs them all.", r.AffectedTotal)))
+	} else if len(r.Tests) == 0 && len(r.Files) > 0 {
+		p.Linef("  None found.")
+	}
+	if len(r.Warnings) > 0 {
+		p.Blank()
+		printWarnings(p, r.Warnings)
+	}
+}

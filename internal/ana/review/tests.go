@@ -1,0 +1,68 @@
+package review
+
+import (
+	"slices"
+
+	"github.com/bifold/bifold/internal/ana/impact"
+	"github.com/bifold/bifold/internal/ana/testrun"
+)
+
+// A test that no import connects to the change may still drive it from outside.
+// One is listed if it is this likely to change with it or, where imports reach
+// no test at all, if it is among the first few.
+const (
+	minUnconnected = 0.1
+	fewUnconnected = 3
+)
+
+func (r *Report) chooseTests(c *change, past *impact.Ranker, prediction *impact.Prediction, opts Options) {
+	planner := testrun.New(c.root, c.stack)
+	commands := map[string]string{}
+	cannotRun := func(file string) bool {
+		if _, known := commands[file]; !known && c.exists(file) {
+			commands[file] = planner.Command(file)
+		}
+		return commands[file] == ""
+	}
+	affected := slices.DeleteFunc(c.affectedTests(past), cannotRun)
+	r.AffectedTotal = len(affected)
+
+	chosen := affected
+	if !opts.AllAffected {
+		chosen = slices.DeleteFunc(c.paths(), cannotRun)
+		likely := Missing(prediction, minUnconnected, opts.Limit)
+		for _, file := range slices.Concat(prediction.Tests(), affected) {
+			file = c.renamed(file)
+			_, connected := slices.BinarySearch(affected, file)
+			wanted := connected || len(affected) == 0 && len(chosen) < fewUnconnected ||
+				slices.ContainsFunc(likely, func(s impact.Suggestion) bool { return s.File == file })
+			if wanted && len(chosen) < opts.Limit && !slices.Contains(chosen, file) && !cannotRun(file) {
+				chosen = append(chosen, file)
+			}
+		}
+	}
+	for _, file := range chosen {
+		r.Tests = append(r.Tests, Test{file, commands[file]})
+	}
+	r.TestCommands = planner.Merge(chosen)
+}
+
+// affectedTests lists, sorted, the tests that imports connect to the change.
+// Only the old graph knows what reached a file that is gone.
+func (c *change) affectedTests(past *impact.Ranker) []string {
+	var present, gone []string
+	for _, f := range c.files {
+		if f.Status != Deleted {
+			present = append(present, f.Path)
+		}
+		if old := f.vacated(); old != "" {
+			gone = append(gone, old)
+		}
+	}
+	affected := impact.New(c.after).AffectedTests(present)
+	for _, test := range past.AffectedTests(gone) {
+		affected = append(affected, c.renamed(test))
+	}
+	slices.Sort(affected)
+	return slices.Compact(affected)
+}
