@@ -22,6 +22,7 @@ var noDiffHelpers = []string{"--no-ext-diff", "--no-textconv"}
 // or --filters to cat-file.
 var subcommands = map[string][]string{
 	"cat-file":     nil,
+	"config":       {"--get"},
 	"diff-index":   append([]string{"--cached"}, noDiffHelpers...),
 	"diff-tree":    noDiffHelpers,
 	"for-each-ref": nil,

@@ -1,0 +1,211 @@
+// Package doctor checks everything between a client and a right answer. It
+// changes nothing, and starts no program but this one.
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/bifold/bifold"
+	"github.com/bifold/bifold/connect"
+	"github.com/bifold/bifold/internal/ana/git"
+	"github.com/bifold/bifold/internal/ana/hook"
+	"github.com/bifold/bifold/internal/ana/index"
+	"github.com/bifold/bifold/internal/ana/project"
+	"github.com/bifold/bifold/internal/ana/proof"
+	"github.com/bifold/bifold/internal/ana/scanfile"
+	"github.com/bifold/bifold/internal/terminal"
+)
+
+// Status is how a check came out.
+type Status string
+
+// The statuses.
+const (
+	OK      Status = "ok"
+	Warning Status = "warning" // answers are poorer than they could be
+	Fault   Status = "fault"   // some answers fail, or never reach a client
+)
+
+const rescan = "Run `ana scan --save`."
+
+// Check is one thing that was looked at. Unless it is OK, it has a remedy.
+type Check struct {
+	Name    string `json:"name"`
+	Status  Status `json:"status"`
+	Message string `json:"message"`
+	Remedy  string `json:"remedy,omitempty"`
+}
+
+// Report is every check, in the order in which to fix them.
+type Report struct {
+	// Healthy reports that there is no fault.
+	Healthy bool    `json:"healthy"`
+	Checks  []Check `json:"checks"`
+}
+
+// Run examines the project at root, and the clients' entries for server.
+func Run(ctx context.Context, root *project.Root, server connect.Server) *Report {
+	r := &Report{}
+	r.checkRoot(root)
+	repo := r.checkGit(ctx, root)
+	if root.HasAna() {
+		r.checkScan(root)
+		r.checkIndex(ctx, root)
+		r.checkChain(ctx, root, repo)
+	}
+	r.checkServer(ctx, root)
+	r.checkClients(server)
+	r.checkHooks(ctx, root, repo)
+	r.Healthy = !slices.ContainsFunc(r.Checks, func(c Check) bool { return c.Status == Fault })
+	return r
+}
+
+func (r *Report) add(name string, status Status, remedy, format string, args ...any) {
+	r.Checks = append(r.Checks, Check{name, status, fmt.Sprintf(format, args...), remedy})
+}
+
+// fail records an error, with its own remedy if it has one.
+func (r *Report) fail(name string, err error, remedy string) {
+	if failure, ok := errors.AsType[*bifold.Error](err); ok && failure.Remedy != "" {
+		remedy = failure.Remedy
+	}
+	r.add(name, Fault, remedy, "%v", err)
+}
+
+func (r *Report) checkRoot(root *project.Root) {
+	if root.HasAna() {
+		r.add("root", OK, "", "%s", root.Dir)
+	} else {
+		r.add("root", Fault, "Run `ana init` here, or run ana in the project's folder.", "%s has no .ana/ folder", root.Dir)
+	}
+}
+
+// checkGit returns the repository if git works in it.
+func (r *Report) checkGit(ctx context.Context, root *project.Root) *git.Repo {
+	repo, err := git.Open(root.Dir)
+	if err != nil {
+		r.add("git", Warning, "Predictions are much better with history: work in a clone.", "this is not a git repository")
+		return nil
+	}
+	switch _, err := repo.CommitOf(ctx, "HEAD"); {
+	case git.Exited(err, 1):
+		r.add("git", Warning, "Predictions improve as commits are made.", "there is no commit yet")
+	case err != nil:
+		r.fail("git", err, "Make sure that git is on PATH and that `git log` works here.")
+		return nil
+	case len(repo.ShallowCommits()) > 0:
+		r.add("git", Warning, "Run `git fetch --unshallow`, then `ana scan --save`.", "this is a shallow clone, with little history to learn from")
+	default:
+		r.add("git", OK, "", "the whole history is here")
+	}
+	return repo
+}
+
+func (r *Report) checkScan(root *project.Root) {
+	if scan, err := scanfile.Load(root); err != nil {
+		r.fail("scan", err, rescan)
+	} else {
+		r.add("scan", OK, "", "%s is from %s", project.ScanFile, scan.Overview.ScannedAt)
+	}
+}
+
+func (r *Report) checkIndex(ctx context.Context, root *project.Root) {
+	ix, err := index.Load(root)
+	if errors.Is(err, fs.ErrNotExist) {
+		r.add("index", Fault, rescan, "this work tree has no index")
+		return
+	} else if err != nil {
+		r.add("index", Fault, rescan, "the index cannot be used: %v", err)
+		return
+	}
+	const refresh = "Run `ana scan --save`. `ana hook install git` does so after each commit."
+	switch drift := ix.Drift(ctx, root); {
+	case len(drift.Files) > 0:
+		r.add("index", Warning, refresh, "%s changed since the scan, such as %s", terminal.Plural(len(drift.Files), "source file"), drift.Files[0])
+	case drift.HeadMoved:
+		r.add("index", Warning, refresh, "HEAD has moved since the scan")
+	default:
+		r.add("index", OK, "", "up to date: %s, %s", terminal.Plural(ix.Len(), "file"), terminal.Plural(ix.NumCommits(), "commit"))
+	}
+}
+
+func (r *Report) checkChain(ctx context.Context, root *project.Root, repo *git.Repo) {
+	const restore = "Restore " + project.ChainFile + " from git. `ana proof check` lists every broken record."
+	chain, err := proof.Load(root)
+	if err != nil {
+		r.fail("chain", err, restore)
+		return
+	}
+	switch problems := chain.Problems(); {
+	case chain.Missing:
+		r.add("chain", OK, "", "no proof is recorded yet")
+	case len(problems) > 0:
+		r.add("chain", Fault, restore, "%s broken, such as %s: %s", terminal.Plural(len(problems), "seal is", "seals are"), problems[0].Record, problems[0].Message)
+	default:
+		r.add("chain", OK, "", "%s, no broken seal", terminal.Plural(len(chain.Entries), "proof"))
+	}
+	// A repository can ask for the merge driver, but each clone must define it.
+	const maxAttributesSize = 1 << 20
+	if attributes, _ := root.Read(".gitattributes", maxAttributesSize); repo != nil && strings.Contains(string(attributes), "merge=ana-proof") {
+		if defined, err := repo.HasSetting(ctx, "merge.ana-proof.driver"); err == nil && !defined {
+			r.add("chain", Warning, "Run `git config merge.ana-proof.driver 'ana proof merge %O %A %B'`.", ".gitattributes names a merge driver that this clone lacks")
+		}
+	}
+}
+
+func (r *Report) checkClients(server connect.Server) {
+	clients, err := server.Inspect()
+	if err != nil {
+		r.fail("clients", err, "Run `ana connect` to see the clients.")
+		return
+	}
+	before := len(r.Checks)
+	var idle []string
+	for _, client := range clients {
+		for _, entry := range client.Entries {
+			switch entry.State {
+			case connect.StateAbsent:
+			case connect.StateConnected:
+				r.add(client.ID, OK, "", "connected in %s", entry.Path)
+			default:
+				r.add(client.ID, Fault, entry.Remedy, "%s: %s", entry.Path, entry.Problem)
+			}
+		}
+		if client.Found && r.Checks[len(r.Checks)-1].Name != client.ID {
+			idle = append(idle, client.ID)
+		}
+	}
+	switch {
+	case len(r.Checks) == before && len(idle) == 0:
+		r.add("clients", Warning, "Run `ana connect CLIENT`; `ana connect --help` lists them.", "no MCP client was found")
+	case len(r.Checks) == before:
+		r.add("clients", Warning, "Run `ana connect "+idle[0]+"`, unless a plugin starts the server.", "found but not connected: %s", strings.Join(idle, ", "))
+	case len(idle) > 0:
+		r.add("clients", OK, "", "also found, and not connected: %s", strings.Join(idle, ", "))
+	}
+}
+
+func (r *Report) checkHooks(ctx context.Context, root *project.Root, repo *git.Repo) {
+	var states []string
+	for _, host := range hook.Hosts {
+		if host == hook.Git && repo == nil {
+			continue
+		}
+		switch installed, err := hook.Installed(ctx, root, host); {
+		case err != nil:
+			r.fail("hooks", err, "Run `ana hook install "+host+"`.")
+		case installed:
+			states = append(states, host+" installed")
+		default:
+			states = append(states, host+" not installed")
+		}
+	}
+	if len(states) > 0 {
+		r.add("hooks", OK, "", "%s", strings.Join(states, ", "))
+	}
+}
