@@ -10,6 +10,7 @@ import (
 
 	"github.com/bifold/bifold/internal/miakapp/artifact"
 	"github.com/bifold/bifold/internal/miakapp/failure"
+	"github.com/bifold/bifold/internal/miakapp/ident"
 	"github.com/bifold/bifold/internal/miakapp/release"
 	"github.com/bifold/bifold/internal/safefile"
 )
@@ -39,9 +40,8 @@ func (p *Project) Check() (*Build, error) {
 		Tuple: release.Tuple{Release: p.Release, ABI: p.ABI, SHA256: report.SHA256, Size: report.Size, Requires: p.Requires},
 		Path:  p.path(p.Artifact), Tokens: report.Tokens,
 	}
-	if report.FaultsTotal > 0 {
-		return nil, listFaults(failure.Artifact, "Bundle the app as one classic script (such as with --format=iife) without a source map, then run `miakapp check`.",
-			build.Path, report.Faults, report.FaultsTotal)
+	if err := artifactFailure(build.Path, script, report); err != nil {
+		return nil, err
 	}
 	request, err := json.Marshal(build.Tuple)
 	if err != nil {
@@ -52,6 +52,25 @@ func (p *Project) Check() (*Build, error) {
 			"the requirements make a request of %d bytes, and a control plane takes %d", len(request), maxRequestBytes)
 	}
 	return build, nil
+}
+
+// artifactFailure adds one rule to the control plane's. A bundler that inlines
+// the environment can put a Home Key in the artifact, which anyone may download.
+func artifactFailure(path string, script []byte, report artifact.Report) error {
+	remedy := "Correct the source, and bundle it as one classic script (--format=iife) without a source map."
+	if at := ident.FindKey(script); at >= 0 {
+		fault := artifact.Fault{Kind: "home_key", Message: "this is a Home Key, and a published artifact is public"}
+		fault.Line, fault.Column = safefile.Position(script, int64(at))
+		report.Faults, report.FaultsTotal = append(report.Faults, fault), report.FaultsTotal+1
+		remedy = "Keep the key out of the build. If this file was shared, have the owner revoke the key."
+	}
+	if report.FaultsTotal == 0 {
+		return nil
+	}
+	for i, fault := range report.Faults {
+		report.Faults[i].Message = ident.Redact(fault.Message)
+	}
+	return listFaults(failure.Artifact, remedy, path, report.Faults, report.FaultsTotal)
 }
 
 // ReadArtifact returns the artifact's bytes as they are now.

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/bifold/bifold/internal/miakapp/failure"
+	"github.com/bifold/bifold/internal/miakapp/ident"
 	"github.com/bifold/bifold/internal/safefile"
 	"github.com/bifold/bifold/internal/suggest"
 	"github.com/bifold/bifold/internal/terminal"
@@ -62,7 +63,7 @@ type reader struct {
 }
 
 func (r *reader) faultf(at *yaml.Node, format string, args ...any) {
-	r.faults = append(r.faults, Fault{Message: fmt.Sprintf(format, args...), Line: at.Line, Column: at.Column})
+	r.faults = append(r.faults, Fault{Message: ident.Redact(fmt.Sprintf(format, args...)), Line: at.Line, Column: at.Column})
 }
 
 // yamlFault reports an error of the YAML library, whose text holds the line.
@@ -72,7 +73,7 @@ func (r *reader) yamlFault(err error) {
 		messages = several.Errors
 	}
 	for _, message := range messages {
-		r.faults = append(r.faults, Fault{Message: terminal.Shorten(message, 2*maxQuoted)})
+		r.faults = append(r.faults, Fault{Message: terminal.Shorten(ident.Redact(message), 2*maxQuoted)})
 	}
 }
 

@@ -99,12 +99,23 @@ func (r *run) satisfied(digest string) bool {
 	if r.live == nil || r.live.Pointer == nil || r.live.Pointer.SHA256 != digest {
 		return false
 	}
-	if r.Generation != nil && *r.Generation != r.live.Generation {
+	if r.Generation != nil && *r.Generation != r.live.Generation || r.straggler(r.live.Generation, digest) != nil {
 		return false
 	}
 	// An expected generation that has passed is a lost race, unless we won it.
 	made := r.madeLive()
 	return r.Expected == nil || made != nil && made.ExpectedGeneration == *r.Expected
+}
+
+// straggler returns an activation of other bytes that could yet arrive and
+// succeed. Only leaving the generation that it expects shuts it out.
+func (r *run) straggler(generation int64, digest string) *journal.Attempt {
+	for _, attempt := range r.journal.Attempts {
+		if attempt.State == journal.Unknown && attempt.ExpectedGeneration == generation && attempt.SHA256 != digest {
+			return attempt
+		}
+	}
+	return nil
 }
 
 // madeLive returns the journal's attempt that made the live generation, or nil.
@@ -185,6 +196,9 @@ func (r *run) compare(plan *Plan) {
 		plan.Permissions = release.Compare(before.Requires, plan.Requires)
 	} else if plan.Expected > 0 {
 		plan.warnf("this control plane cannot say what the home runs now, so every permission is listed as added")
+	}
+	if late := r.straggler(plan.Expected, plan.SHA256); late != nil {
+		plan.warnf("an earlier activation of %q got no answer; moving the generation keeps it from landing late", late.Release)
 	}
 	if plan.Generation > plan.Expected+1 {
 		plan.warnf("the generation skips from %d to %d, and can never be lowered", plan.Expected, plan.Generation)

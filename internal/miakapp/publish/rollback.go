@@ -8,7 +8,10 @@ import (
 	"github.com/bifold/bifold/internal/miakapp/journal"
 )
 
-const remedyDigest = "Pass --sha256 with the digest to return to. `miakapp publish` printed it, and `miakapp check` gives it for a rebuilt artifact."
+const (
+	remedyDigest  = "Pass --sha256 with the digest to return to. `miakapp publish` printed it, and `miakapp check` gives it for a rebuilt artifact."
+	remedyHistory = "Run `miakapp status` and `miakapp history`, then pass --sha256 with the digest to return to."
+)
 
 // rollbackTarget takes from the journal the release that ran before the live
 // one. Wherever the journal could be telling of something else than what the
@@ -18,13 +21,16 @@ func (r *run) rollbackTarget(plan *Plan) (string, error) {
 	if made == nil {
 		return "", r.notInJournal()
 	}
-	if made.Command == Rollback && r.live != nil {
+	if made.Command == Rollback {
 		// A second rollback cannot be told from a rerun of the first, so it stays put.
-		plan.warnf("generation %d is already a rollback; to go to another release, pass --sha256 (`miakapp history` lists them)", made.Generation)
+		if !r.satisfied(made.SHA256) {
+			return "", failure.Usage.Errorf(remedyHistory, "generation %d is already a rollback", made.Generation)
+		}
+		plan.warnf("generation %d is already a rollback; to go to another release, pass --sha256", made.Generation)
 		return made.SHA256, nil
 	}
 	previous := r.before(made)
-	if previous == nil || made.Command == Rollback {
+	if previous == nil {
 		return "", failure.Usage.Errorf(remedyDigest, "the journal knows no release to return to from %q", made.Release)
 	}
 	later := r.journal.Attempts[slices.Index(r.journal.Attempts, made)+1:]
@@ -59,6 +65,5 @@ func (r *run) notInJournal() error {
 		return failure.Usage.Errorf(remedyDigest, "this machine's journal for %s is empty, and a control plane lists no earlier releases", r.session.Home.ID)
 	}
 	// The other publisher may have rolled back already, from this journal's last release.
-	return failure.Usage.Errorf("Run `miakapp status` and `miakapp history`, then pass --sha256 with the digest to return to.",
-		"the live generation is not in this machine's journal, so the release before it is not known")
+	return failure.Usage.Errorf(remedyHistory, "the live generation is not in this machine's journal, so the release before it is not known")
 }
