@@ -60,13 +60,16 @@ func runScan(cmd *cobra.Command, app *App, root *project.Root, opts scanOptions)
 	if err != nil {
 		return err
 	}
+	var data []byte
+	if app.JSON {
+		if data, err = result.JSON(cmd.Context(), root); err != nil {
+			return err
+		}
+	}
 	printScanWarnings(cmd, result.Warnings...)
 	switch {
 	case app.JSON:
-		data, err := result.JSON(root)
-		if err == nil {
-			_, err = fmt.Fprintf(cmd.OutOrStdout(), "%s\n", data)
-		}
+		_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s\n", data)
 		return err
 	case !opts.quiet:
 		printScanCard(terminal.NewPrinter(cmd.OutOrStdout()), result, opts)

@@ -38,7 +38,7 @@ func printScanCard(p *terminal.Printer, result *scan.Result, opts scanOptions) {
 	row("Lint", string(s.Commands.Lint))
 	row("Style", scanStyle(s)...)
 	p.Blank()
-	row("Files", scanFileCounts(x)...)
+	row("Files", scanFileCounts(x))
 	row("Skipped", scanSkips(x)...)
 	row("Graph", terminal.Plural(x.NumEdges(), "edge"), terminal.Plural(len(s.CircularDeps), "import cycle"))
 	row("History", scanHistory(x)...)
@@ -84,33 +84,31 @@ func scanStyle(s *scanfile.Scan) []string {
 	}
 	var habits []string
 	for _, convention := range s.Languages[0].Conventions {
-		if !convention.Mixed {
-			habits = append(habits, strings.ReplaceAll(string(convention.Topic), "_", " ")+" "+convention.Value)
+		if convention.Firm() && convention.Topic != scanfile.TopicLineEndings {
+			habits = append(habits, convention.Phrase())
 		}
 	}
 	return habits
 }
 
-func scanFileCounts(x *index.Index) []string {
-	count := func(label string, with, without index.Flags) string {
-		n := 0
+func scanFileCounts(x *index.Index) string {
+	count := func(flags index.Flags) (n int) {
 		for id := range index.FileID(x.Len()) {
-			if (with == 0 || x.Is(id, with)) && !x.Is(id, without) {
+			if x.Is(id, flags) {
 				n++
 			}
 		}
-		if n == 0 {
-			return ""
-		}
-		return fmt.Sprintf("%d %s", n, label)
+		return n
 	}
-	if x.Len() == 0 {
-		return []string{"none"}
+	other, notSource := count(index.Unsupported), count(index.Unsupported|index.Test)
+	line := fmt.Sprintf("%d source, %d test, %d other", x.Len()-notSource, notSource-other, other)
+	if n := count(index.Generated); n > 0 {
+		line += fmt.Sprintf("; %d generated", n)
 	}
-	return []string{
-		count("source", 0, index.Unsupported|index.Test), count("test", index.Test, index.Unsupported), count("other", index.Unsupported, 0),
-		count("of them generated", index.Generated, 0), count("with syntax errors", index.Broken, 0),
+	if n := count(index.Broken); n > 0 {
+		line += fmt.Sprintf("; %d with syntax errors", n)
 	}
+	return line
 }
 
 func scanSkips(x *index.Index) []string {

@@ -3,7 +3,9 @@ package scan
 import (
 	"context"
 	"io/fs"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -62,10 +64,30 @@ func (s *scanner) analyse(ctx context.Context, src source, files []file, data *i
 	resolving.Wait()
 
 	addGraph(data, graph)
-	for _, problem := range graph.Problems {
-		s.warnf("Imports may be missing, because %s could not be used: %s.", problem.Path, problem.Message)
-	}
+	s.reportManifests(graph.Problems, overview.Problems())
 	return scan, cache
+}
+
+// maxProblems keeps a folder of broken fixtures from filling the screen.
+const maxProblems = 5
+
+// reportManifests warns once of each manifest that could not be used. Those of
+// tests are often broken on purpose.
+func (s *scanner) reportManifests(ofGraph []tree.Problem, ofStack []survey.Problem) {
+	problems := map[string]string{}
+	for _, problem := range ofStack {
+		problems[problem.Path] = "the stack or the style may be incomplete: " + problem.Message
+	}
+	for _, problem := range ofGraph {
+		problems[problem.Path] = "imports may be missing: " + problem.Message
+	}
+	paths := slices.DeleteFunc(slices.Sorted(maps.Keys(problems)), lang.IsTest)
+	for _, path := range paths[:min(len(paths), maxProblems)] {
+		s.warnf("%s could not be used, so %s", path, problems[path])
+	}
+	if more := len(paths) - maxProblems; more > 0 {
+		s.warnf("Nor could %d more manifests.", more)
+	}
 }
 
 // manifestReader returns the text of a listed file. It is safe for concurrent use.

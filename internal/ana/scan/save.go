@@ -6,19 +6,21 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"slices"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/bifold/bifold/internal/ana/git"
 	"github.com/bifold/bifold/internal/ana/index"
 	"github.com/bifold/bifold/internal/ana/project"
 	"github.com/bifold/bifold/internal/ana/scanfile"
 	"github.com/bifold/bifold/internal/safefile"
 )
 
-// maxJSONSize bounds the scan.json and ana.json that a scan updates.
-const maxJSONSize = 64 << 20
+// maxSettingsSize bounds the ana.json that a scan updates.
+const maxSettingsSize = 1 << 20
 
 // Save scans and stores the result under .ana/. Scans of one root take turns;
 // readers never wait, and see each file either old or new.
@@ -34,24 +36,37 @@ func Save(ctx context.Context, root *project.Root, opts Options) (*Result, error
 	if err != nil {
 		return nil, err
 	}
-	if err := s.saveIndex(result); err != nil {
-		return nil, err
+	var writes errgroup.Group
+	writes.Go(func() error { return s.saveIndex(result) })
+	if !opts.IndexOnly {
+		writes.Go(func() error { return result.saveScanFile(ctx, root) })
 	}
-	if opts.IndexOnly {
-		return result, nil
-	}
-	if err := s.saveScanFile(result.Scan); err != nil {
-		return nil, err
-	}
-	err = s.saveScanTime(result.Index.ScannedAt)
-	result.Warnings = s.warnings
-	return result, err
+	return result, writes.Wait()
 }
 
-// JSON returns the scan.json that Save would write.
-func (r *Result) JSON(root *project.Root) ([]byte, error) {
-	previous, _ := root.Read(project.ScanFile, maxJSONSize) // With no usable one there is nothing to keep.
-	return scanfile.Encode(r.Scan, safefile.Text(previous))
+// JSON returns the scan as scan.json holds it, with the sections of the saved
+// one that a scan does not compute.
+func (r *Result) JSON(ctx context.Context, root *project.Root) ([]byte, error) {
+	previous, err := root.Read(project.ScanFile, scanfile.MaxBytes)
+	switch previous = safefile.Text(previous); {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return nil, project.Corrupt(project.ScanFile, nil, err, "Move it away, then scan again.")
+	case !json.Valid(previous):
+		r.Warnings = append(r.Warnings, project.ScanFile+" is not valid JSON, so none of its sections are kept.")
+	}
+	r.Scan.Git.UncommittedChanges = uncommitted(ctx, root, r.Index.Head)
+	return scanfile.Encode(r.Scan, previous)
+}
+
+// uncommitted passes over .ana/, or saving a scan would make it true.
+func uncommitted(ctx context.Context, root *project.Root, head string) bool {
+	repo, err := git.Open(root.Dir)
+	if err != nil {
+		return false
+	}
+	edits, err := repo.Changes(ctx, head)
+	return err == nil && slices.ContainsFunc(edits, func(edit git.Edit) bool { return !index.IsInternal(edit.Path) })
 }
 
 // removeLeftovers deletes the temporary files of a scan that was killed. The lock shows that none is in use.
@@ -86,32 +101,30 @@ func (s *scanner) saveIndex(result *Result) error {
 	return writes.Wait()
 }
 
-func (s *scanner) saveScanFile(scan *scanfile.Scan) error {
-	previous, err := s.root.Read(project.ScanFile, maxJSONSize)
-	previous = safefile.Text(previous)
-	if !errors.Is(err, fs.ErrNotExist) && !json.Valid(previous) {
-		s.warnf("%s was not valid JSON, so it was replaced and none of its other sections were kept.", project.ScanFile)
-	}
-	data, err := scanfile.Encode(scan, previous)
+func (r *Result) saveScanFile(ctx context.Context, root *project.Root) error {
+	data, err := r.JSON(ctx, root)
 	if err != nil {
 		return err
 	}
-	return s.root.Write(project.ScanFile, data)
+	if err := root.Write(project.ScanFile, data); err != nil {
+		return err
+	}
+	return r.saveScanTime(root)
 }
 
 // saveScanTime updates lastScanAt, without which Anatomia calls the scan stale.
 // Every other byte of the settings stays as the user left it.
-func (s *scanner) saveScanTime(scannedAt string) error {
+func (r *Result) saveScanTime(root *project.Root) error {
 	const key = "lastScanAt"
-	settings, err := s.root.Read(project.SettingsFile, maxJSONSize)
+	settings, err := root.Read(project.SettingsFile, maxSettingsSize)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
 	if settings = safefile.Text(settings); !json.Valid(settings) || !gjson.ParseBytes(settings).IsObject() {
-		s.warnf("%s is not a JSON object, so its %s was not updated.", project.SettingsFile, key)
+		r.Warnings = append(r.Warnings, project.SettingsFile+" is not a JSON object, so its "+key+" was not updated.")
 		return nil
 	}
-	updated, err := sjson.SetBytes(settings, key, scannedAt)
+	updated, err := sjson.SetBytes(settings, key, r.Index.ScannedAt)
 	if err != nil {
 		return err
 	}
@@ -123,5 +136,5 @@ func (s *scanner) saveScanTime(scannedAt string) error {
 		}
 		updated = append(bytes.TrimSpace(indented.Bytes()), '\n')
 	}
-	return s.root.Write(project.SettingsFile, updated)
+	return root.Write(project.SettingsFile, updated)
 }
