@@ -49,7 +49,9 @@ func (s *scanner) analyse(ctx context.Context, src source, files []file, data *i
 		}
 	}
 
-	read := manifestReader(ctx, src, files)
+	manifests := manifestReader{reader: src.reader(), files: files, texts: map[string][]byte{}}
+	defer manifests.reader.close()
+	read := func(name string) ([]byte, error) { return manifests.read(ctx, name) }
 	var graph *tree.Graph
 	var resolving sync.WaitGroup
 	resolving.Go(func() { graph = lang.Resolve(nodes, read) })
@@ -90,18 +92,32 @@ func (s *scanner) reportManifests(ofGraph []tree.Problem, ofStack []survey.Probl
 	}
 }
 
-// manifestReader returns the text of a listed file. It is safe for concurrent use.
-func manifestReader(ctx context.Context, src source, files []file) func(string) ([]byte, error) {
-	return func(name string) ([]byte, error) {
-		f := find(files, name)
+// A manifestReader reads listed files for the resolvers and for the survey, which
+// mostly want the same ones. It is safe for concurrent use.
+type manifestReader struct {
+	mu     sync.Mutex
+	reader reader
+	files  []file
+	texts  map[string][]byte
+}
+
+// read returns a copy, since some decoders work in place.
+func (m *manifestReader) read(ctx context.Context, name string) ([]byte, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	content, ok := m.texts[name]
+	if !ok {
+		f := find(m.files, name)
 		if f == nil || f.skip == index.SkipIgnored {
 			return nil, fs.ErrNotExist
 		}
-		r := src.reader()
-		defer r.close()
-		content, err := r.read(ctx, f)
-		return safefile.Text(content), err
+		var err error
+		if content, err = m.reader.read(ctx, f); err != nil {
+			return nil, err
+		}
+		m.texts[name] = content
 	}
+	return safefile.Text(content), nil
 }
 
 func (f *file) classify() {

@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -19,7 +19,7 @@ import (
 	"github.com/bifold/bifold/internal/safefile"
 )
 
-// workTree is the source on disk. Every access goes through root, so no link leads outside it.
+// workTree is the source on disk. Every read goes through root, so no link leads outside it.
 type workTree struct {
 	root *os.Root
 	// listedAt is before the files were listed: a folder that changed since may hold more.
@@ -114,12 +114,10 @@ func (w *workTree) folders(files []index.FileData) []index.Folder {
 			names[dir] = true
 		}
 	}
-	r := &diskReader{root: w.root}
-	defer r.close()
 	folders := make([]index.Folder, 0, len(names))
 	for _, name := range slices.Sorted(maps.Keys(names)) {
 		folder := index.Folder{Path: name}
-		if info, err := r.lstat(name); err == nil {
+		if info, err := w.lstat(name); err == nil {
 			folder.Stamp = index.StampOf(info, w.listedAt)
 		}
 		folders = append(folders, folder)
@@ -127,31 +125,24 @@ func (w *workTree) folders(files []index.FileData) []index.Folder {
 	return folders
 }
 
-func (w *workTree) reader() reader { return &diskReader{root: w.root} }
+func (w *workTree) reader() reader { return &diskReader{workTree: w} }
 func (w *workTree) close()         { w.root.Close() }
 
-// A diskReader keeps the last folder open, as a Root opens every folder of a path in turn.
+// lstat needs no confining, as it reads no content.
+func (w *workTree) lstat(name string) (fs.FileInfo, error) {
+	return os.Lstat(w.root.Name() + string(filepath.Separator) + filepath.FromSlash(name))
+}
+
+// A diskReader keeps the folders above the last file open, since a Root would
+// open every one of them again for each file.
 type diskReader struct {
-	root, folder *os.Root
-	folderName   string
+	*workTree
+	open []openFolder // outermost first
 }
 
-func (r *diskReader) enter(name string) (base string, err error) {
-	folderName, base := path.Split(name)
-	if r.folder == nil || folderName != r.folderName {
-		r.close()
-		r.folderName = folderName
-		r.folder, err = r.root.OpenRoot(path.Clean(folderName))
-	}
-	return base, err
-}
-
-func (r *diskReader) lstat(name string) (fs.FileInfo, error) {
-	base, err := r.enter(name)
-	if err != nil {
-		return nil, err
-	}
-	return r.folder.Lstat(base)
+type openFolder struct {
+	path string // ends in "/"
+	root *os.Root
 }
 
 func (r *diskReader) stat(f *file) {
@@ -173,16 +164,31 @@ func (r *diskReader) stat(f *file) {
 }
 
 func (r *diskReader) read(_ context.Context, f *file) ([]byte, error) {
-	base, err := r.enter(f.Path)
-	if err != nil {
-		return nil, err
+	r.leave(f.Path)
+	at := openFolder{root: r.root}
+	if n := len(r.open); n > 0 {
+		at = r.open[n-1]
 	}
-	return safefile.ReadIn(r.folder, base, index.MaxFileSize)
+	for {
+		name, _, isFolder := strings.Cut(f.Path[len(at.path):], "/")
+		if !isFolder {
+			return safefile.ReadIn(at.root, name, index.MaxFileSize)
+		}
+		root, err := at.root.OpenRoot(name)
+		if err != nil {
+			return nil, err
+		}
+		at = openFolder{f.Path[:len(at.path)+len(name)+1], root}
+		r.open = append(r.open, at)
+	}
 }
 
-func (r *diskReader) close() {
-	if r.folder != nil {
-		r.folder.Close()
-		r.folder = nil
+// leave closes the folders that do not hold a path.
+func (r *diskReader) leave(name string) {
+	for n := len(r.open); n > 0 && !strings.HasPrefix(name, r.open[n-1].path); n-- {
+		r.open[n-1].root.Close()
+		r.open = r.open[:n-1]
 	}
 }
+
+func (r *diskReader) close() { r.leave("") }

@@ -1,0 +1,55 @@
+package scan_test
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/bifold/bifold/internal/ana/index"
+	"github.com/bifold/bifold/internal/testkit"
+)
+
+func TestStatusAndDriftAfterAScan(t *testing.T) {
+	root := repository(t, map[string]string{
+		".gitignore": "*.local.py\nout/\n", "same.py": "1", "edited.py": "1", "deleted.py": "1", "notes.md": "1", "edited.md": "1", "logo.png": "",
+		"only/a.local.py": "", "node_modules/x.js": "",
+	})
+	testkit.WriteFiles(t, root.Dir, map[string]string{".git/info/exclude": "mine.py\n"})
+	settle()
+	x := save(t, root).Index
+	must(t, os.Remove(root.Path("deleted.py")))
+	testkit.WriteFiles(t, root.Dir, map[string]string{
+		"same.py": "1", "edited.py": "2", "edited.md": "2", "only/b.py": "", "new/deep/a.py": "", "new.md": "",
+		"b.local.py": "", "out/a.py": "", "mine.py": "", "node_modules/y.py": "",
+	})
+	// No answer may wait for git.
+	t.Setenv("PATH", "")
+	for want, files := range map[index.Status][]string{
+		index.StatusIndexed:     {"same.py"},
+		index.StatusChanged:     {"edited.py", "edited.md"},
+		index.StatusMissing:     {"deleted.py", "never.py", "out/never.py"},
+		index.StatusNew:         {"only/b.py", "new/deep/a.py", "new.md"},
+		index.StatusUnsupported: {"notes.md", "logo.png"},
+		index.StatusIgnored:     {"only/a.local.py", "b.local.py", "out/a.py", "mine.py", "node_modules/y.py", ".ana/scan.json", ".git/HEAD"},
+	} {
+		for _, file := range files {
+			if got := x.Status(root, file); got != want {
+				t.Errorf("%s is %s, want %s", file, got, want)
+			}
+		}
+	}
+	drift := x.Drift(t.Context(), root)
+	if want := []string{"deleted.py", "edited.py", "new/deep/a.py", "only/b.py"}; !slices.Equal(drift.Files, want) || drift.HeadMoved {
+		t.Errorf("drift is %+v, want %q", drift, want)
+	}
+}
+
+func TestCommittingWhatWasScannedChangesNoFile(t *testing.T) {
+	root := repository(t, harbour)
+	testkit.WriteFiles(t, root.Dir, map[string]string{"tide.py": "LOW = 1\n"})
+	x := save(t, root).Index
+	testkit.Commit(t, root.Dir, "lower", nil)
+	if drift := x.Drift(t.Context(), root); len(drift.Files) > 0 || !drift.HeadMoved {
+		t.Errorf("drift is %+v", drift)
+	}
+}
