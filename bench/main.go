@@ -17,6 +17,7 @@ import (
 
 // comparisons are the subcommands. Each is in the file of its name.
 var comparisons = map[string]func(*session) error{
+	"diff":   compareDiff,
 	"impact": compareImpact,
 	"scan":   compareScan,
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -71,7 +72,7 @@ func TestChangesRunNoFilterAndTrustOnlyFreshNotes(t *testing.T) {
 
 	time.Sleep(20 * time.Millisecond) // past the tick of the file system's clock
 	testkit.WriteFiles(t, dir, map[string]string{"b.up": "other"})
-	if !changedAt(dir, past) { // where there is a change time, it alone gives the edit away
+	if runtime.GOOS != "windows" { // where there is a change time, it alone gives the edit away
 		backdate("b.up")
 	}
 	expectChanges(t, dir, base, "M b.up")

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -78,14 +79,13 @@ func (c cached) onDisk(root *os.Root, base []Entry, noted time.Time) (entry Entr
 	if c.assumed || c.Mode == ModeSubmodule {
 		return c.Entry, true
 	}
+	// A file written in the instant that git took its notes may have been written again.
+	if c.modified.Before(noted) && c.describes(filepath.Join(root.Name(), c.Path)) {
+		return c.Entry, true
+	}
 	info, err := root.Lstat(c.Path)
 	if err != nil || !info.Mode().IsRegular() && info.Mode()&fs.ModeSymlink == 0 {
 		return Entry{}, false
-	}
-	// A file written in the instant that git took its notes may have been written again.
-	if info.ModTime().Equal(c.modified) && c.modified.Before(noted) && uint32(info.Size()) == c.size &&
-		changedAt(filepath.Join(root.Name(), c.Path), c.changed) {
-		return c.Entry, true
 	}
 	entry = Entry{Path: c.Path, Mode: "100644"}
 	if !info.Mode().IsRegular() {
@@ -146,16 +146,21 @@ func parseCached(out string) ([]cached, error) {
 }
 
 func (c *cached) note(line string) {
-	key, value, _ := strings.Cut(strings.TrimSpace(line), ": ")
-	var seconds, nanoseconds int64
-	switch key {
+	switch key, value, _ := strings.Cut(strings.TrimSpace(line), ": "); key {
 	case "ctime":
-		_, _ = fmt.Sscanf(value, "%d:%d", &seconds, &nanoseconds)
-		c.changed = time.Unix(seconds, nanoseconds)
+		c.changed = time.Unix(numbers(value, ":"))
 	case "mtime":
-		_, _ = fmt.Sscanf(value, "%d:%d", &seconds, &nanoseconds)
-		c.modified = time.Unix(seconds, nanoseconds)
+		c.modified = time.Unix(numbers(value, ":"))
 	case "size":
-		_, _ = fmt.Sscanf(value, "%d", &c.size)
+		size, _ := numbers(value, "\t")
+		c.size = uint32(size)
 	}
+}
+
+// numbers reads the integers on each side of a separator. Anything else is 0.
+func numbers(text, separator string) (first, second int64) {
+	before, after, _ := strings.Cut(text, separator)
+	first, _ = strconv.ParseInt(before, 10, 64)
+	second, _ = strconv.ParseInt(after, 10, 64)
+	return first, second
 }

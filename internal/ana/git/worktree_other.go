@@ -2,7 +2,10 @@
 
 package git
 
-import "time"
+import "os"
 
-// changedAt has nothing to check where files have no change time.
-func changedAt(string, time.Time) bool { return true }
+// describes reports whether git's notes still fit a file.
+func (c *cached) describes(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && uint32(info.Size()) == c.size && info.ModTime().Equal(c.modified)
+}
