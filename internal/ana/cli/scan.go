@@ -84,7 +84,7 @@ func watchScan(cmd *cobra.Command, root *project.Root, last *scan.Result, quiet 
 	warned := last.Warnings
 	return scan.Watch(cmd.Context(), root, last, func(result *scan.Result, err error) {
 		if err != nil {
-			printScanWarnings(cmd, fmt.Sprintf("The scan failed, and is tried again at the next change: %v.", err))
+			printScanWarnings(cmd, fmt.Sprintf("%v. The index is brought up to date at the next change.", err))
 			return
 		}
 		printScanWarnings(cmd, slices.DeleteFunc(slices.Clone(result.Warnings), func(w string) bool { return slices.Contains(warned, w) })...)

@@ -22,6 +22,8 @@ import (
 // maxSettingsSize bounds the ana.json that a scan updates.
 const maxSettingsSize = 1 << 20
 
+const invalidScanFile = project.IndexDir + "/scan.json.invalid"
+
 // Save scans and stores the result under .ana/. Scans of one root take turns;
 // readers never wait, and see each file either old or new.
 func Save(ctx context.Context, root *project.Root, opts Options) (*Result, error) {
@@ -47,16 +49,25 @@ func Save(ctx context.Context, root *project.Root, opts Options) (*Result, error
 // JSON returns the scan as scan.json holds it, with the sections of the saved
 // one that a scan does not compute.
 func (r *Result) JSON(ctx context.Context, root *project.Root) ([]byte, error) {
-	previous, err := root.Read(project.ScanFile, scanfile.MaxBytes)
-	switch previous = safefile.Text(previous); {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
-		return nil, project.Corrupt(project.ScanFile, nil, err, "Move it away, then scan again.")
-	case !json.Valid(previous):
-		r.Warnings = append(r.Warnings, project.ScanFile+" is not valid JSON, so none of its sections are kept.")
+	saved, err := savedScanFile(root)
+	if err != nil {
+		return nil, err
 	}
+	return r.encode(ctx, root, saved)
+}
+
+func (r *Result) encode(ctx context.Context, root *project.Root, saved []byte) ([]byte, error) {
 	r.Scan.Git.UncommittedChanges = uncommitted(ctx, root, r.Index.Head)
-	return scanfile.Encode(r.Scan, previous)
+	return scanfile.Encode(r.Scan, saved)
+}
+
+// savedScanFile returns the text of scan.json, which is empty if there is none.
+func savedScanFile(root *project.Root) ([]byte, error) {
+	saved, err := root.Read(project.ScanFile, scanfile.MaxBytes)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, project.Corrupt(project.ScanFile, nil, err, "Move it away, then scan again.")
+	}
+	return safefile.Text(saved), nil
 }
 
 // uncommitted passes over .ana/, or saving a scan would make it true.
@@ -102,7 +113,18 @@ func (s *scanner) saveIndex(result *Result) error {
 }
 
 func (r *Result) saveScanFile(ctx context.Context, root *project.Root) error {
-	data, err := r.JSON(ctx, root)
+	saved, err := savedScanFile(root)
+	if err != nil {
+		return err
+	}
+	// Scanning again is how people settle a merge conflict in it, so this is no failure.
+	if len(saved) > 0 && !json.Valid(saved) {
+		if err := root.Write(invalidScanFile, saved); err != nil {
+			return err
+		}
+		r.Warnings = append(r.Warnings, project.ScanFile+" was not valid JSON, so none of its sections were kept. Its text is now in "+invalidScanFile+".")
+	}
+	data, err := r.encode(ctx, root, saved)
 	if err != nil {
 		return err
 	}

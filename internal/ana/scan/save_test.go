@@ -87,6 +87,15 @@ func TestSaveKeepsWhatIsNotOurs(t *testing.T) {
 	}
 }
 
+func TestAScanFileThatIsNotJSONIsPutAside(t *testing.T) {
+	const conflicted = "<<<<<<< ours\n{}\n"
+	root := folder(t, map[string]string{project.ScanFile: conflicted})
+	warnings := save(t, root).Warnings
+	if !gjson.Valid(contents(t, root, project.ScanFile)) || len(warnings) != 1 || contents(t, root, project.IndexDir+"/scan.json.invalid") != conflicted {
+		t.Errorf("warnings: %q", warnings)
+	}
+}
+
 func TestNoAuthorIsStored(t *testing.T) {
 	root := repository(t, harbour)
 	testkit.WriteFiles(t, root.Dir, map[string]string{"tide.py": ""})

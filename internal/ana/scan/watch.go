@@ -55,8 +55,11 @@ func Watch(ctx context.Context, root *project.Root, last *Result, report func(*R
 			if w.matters(event) {
 				schedule()
 			}
-		case <-events.Errors:
-			schedule() // Events were lost, and a scan finds whatever they were about.
+		case err := <-events.Errors:
+			if !errors.Is(err, fsnotify.ErrEventOverflow) {
+				report(nil, watchFailure(err))
+			}
+			schedule() // A scan finds whatever the lost events were about.
 		case <-due:
 			due, scanned = nil, true
 			w.rescan(ctx, report)

@@ -45,7 +45,7 @@ func read(t *testing.T, dir string, known *history.Log) *history.Log {
 func evidence(t *testing.T, dir string, log *history.Log) map[string]string {
 	t.Helper()
 	var data index.Data
-	for _, path := range strings.Split(testkit.Git(t, dir, "ls-files"), "\n") {
+	for path := range strings.SplitSeq(testkit.Git(t, dir, "ls-files"), "\n") {
 		data.Files = append(data.Files, index.FileData{File: index.File{Path: path}})
 	}
 	log.Apply(&data)
