@@ -4,9 +4,11 @@
 package proof
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -199,20 +201,20 @@ func (e *Entry) Stamp() provenance.Stamp {
 	})
 }
 
-// brokenAt is the time of the failed recheck that nothing has mended since. A
-// damaged recheck counts as failed, or an edit to its result would mend a proof.
+// brokenAt is the time of the failed recheck that nothing has mended since.
 func (e *Entry) brokenAt() string {
 	if len(e.Rechecks) == 0 {
 		return ""
 	}
 	last := e.Rechecks[len(e.Rechecks)-1]
-	switch {
-	case last.Result == Pass && last.SealState() != provenance.SealBroken:
-		return ""
-	case last.At == "":
-		return "unknown"
+	for _, recheck := range slices.Backward(e.Rechecks) {
+		// Neither the result nor the time of a damaged recheck can be believed, so
+		// it counts as failed until a later one is written after it.
+		if recheck.JSON.Index >= last.JSON.Index && recheck.Problem() != nil || recheck == last && last.Result != Pass {
+			return cmp.Or(recheck.At, "unknown")
+		}
 	}
-	return last.At
+	return ""
 }
 
 // Assertions lists the claims of an entry, or those that a recheck ran.

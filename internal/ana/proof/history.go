@@ -69,11 +69,14 @@ func (l *Look) editsSince(since time.Time) map[string][]edit {
 // trail follows a file from a time to the present. It returns the file's name
 // now and the edits on the way. A name that is still in use has not moved.
 func (l *Look) trail(name string, since time.Time) (string, []edit) {
-	var trail []edit
-	if pending := l.editsOf(name, since); len(pending) > 0 || !l.stat(name).missing {
-		trail = pending
-	} else if earlier := l.editsOf(name, since.Add(-branchLife)); len(earlier) > 0 && earlier[len(earlier)-1].To != "" {
-		since, trail = since.Add(-branchLife), earlier[len(earlier)-1:]
+	if !l.stat(name).missing {
+		return name, l.editsOf(name, since)
+	}
+	// The longer span is asked for first, so that git runs once.
+	earlier := l.editsOf(name, since.Add(-branchLife))
+	trail := l.editsOf(name, since)
+	if last := len(earlier) - 1; len(trail) == 0 && last >= 0 && earlier[last].To != "" {
+		since, trail = since.Add(-branchLife), earlier[last:]
 	}
 	for next := 0; l.stat(name).missing; {
 		at := slices.IndexFunc(trail[next:], func(e edit) bool { return e.To != "" })

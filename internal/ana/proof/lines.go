@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/bifold/bifold/internal/ana/provenance"
@@ -12,6 +13,10 @@ const (
 	contextRadius = 2
 	contextLines  = 2*contextRadius + 1
 	contextWidth  = 120
+	// A shorter line, such as "});", says nothing of where it is.
+	tellingLine = 4
+	// A line this long that appears once is the same line, whatever is around it.
+	distinctiveLine = 16
 )
 
 // foundLine is where a finding's code is in the file that has this digest.
@@ -85,59 +90,43 @@ func (l *Look) contextOf(finding *Finding, object string) []string {
 	return LineContext(content, finding.Line)
 }
 
-// findContext returns the line that agrees best with the context, the nearest
-// to was among equals. Agreement is counted in characters, so that a brace or a
-// blank line proves little. With under half of the context left, only a line
-// that appears once will do.
+// findContext returns the line that agrees best with the context, the nearest to
+// was among equals, or 0 if none agrees enough to be more than a look-alike.
 func findContext(lines, context []string, was int) int {
-	weight := func(i int) int {
-		if i == contextRadius {
-			return 2 * len(context[i])
-		}
-		return len(context[i])
+	own := context[contextRadius]
+	if at := slices.Index(lines, own); len(own) >= distinctiveLine && at >= 0 && !slices.Contains(lines[at+1:], own) {
+		return at + 1
 	}
-	whole := 0
-	for i := range context {
-		whole += weight(i)
-	}
-	best, bestScore, copies, lastCopy := 0, 0, 0, 0
+	best, bestScore := 0, 0
 	for line := 1; line <= len(lines); line++ {
-		score := 0
-		for i, want := range context {
-			if at := line - 1 - contextRadius + i; at >= 0 && at < len(lines) && lines[at] == want {
-				score += weight(i)
-			}
-		}
-		if score > bestScore || score == bestScore && nearer(line, best, was) {
+		if score := agreement(lines, context, line); score > bestScore || score == bestScore && score > 0 && nearer(line, best, was) {
 			best, bestScore = line, score
 		}
-		if lines[line-1] == context[contextRadius] {
-			copies, lastCopy = copies+1, line
-		}
 	}
-	switch {
-	case copies == 1 && len(context[contextRadius]) > len("});"):
-		return lastCopy
-	case 2*bestScore >= whole:
-		return best
-	case best > 0 && editedInPlace(lines, context, best):
-		return best
-	}
-	return 0
+	return best
 }
 
-// editedInPlace reports whether all of a line's neighbours are as they were.
-func editedInPlace(lines, context []string, line int) bool {
+// agreement scores a line in characters of the context that it shares. It is 0
+// unless two telling lines agree, or all the neighbours, as after an edit in place.
+func agreement(lines, context []string, line int) int {
+	score, telling, sameNeighbours := 0, 0, true
 	for i, want := range context {
 		have := ""
 		if at := line - 1 - contextRadius + i; at >= 0 && at < len(lines) {
 			have = lines[at]
 		}
-		if i != contextRadius && have != want {
-			return false
+		if have != want {
+			sameNeighbours = sameNeighbours && i == contextRadius
+			continue
+		}
+		if score += len(want); len(want) >= tellingLine {
+			telling++
 		}
 	}
-	return true
+	if telling >= 2 || telling == 1 && sameNeighbours {
+		return score
+	}
+	return 0
 }
 
 // FindAnchor returns the line nearest to was on which the anchor starts, or 0.

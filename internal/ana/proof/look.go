@@ -40,7 +40,8 @@ type tracker struct {
 type staging struct {
 	info    fs.FileInfo
 	renames map[string]string
-	placed  *placed
+	remarks map[string][]*Finding
+	proofs  map[string][]change
 }
 
 // workFile is a path in the work tree. digest is "" unless it is a readable file.

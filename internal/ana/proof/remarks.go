@@ -46,12 +46,6 @@ type Filter struct {
 	States []provenance.State
 }
 
-// placed files the chain's open remarks and sealed entries under present paths.
-type placed struct {
-	remarks map[string][]*Finding
-	proofs  map[string][]change
-}
-
 // About lists the active findings on exactly these files, worst first. It
 // follows renames, and leaves out other files of the same name.
 func (c *Chain) About(ctx context.Context, files ...string) []Remark {
@@ -59,7 +53,7 @@ func (c *Chain) About(ctx context.Context, files ...string) []Remark {
 	defer look.Close()
 	var findings []*Finding
 	for _, file := range slices.Compact(slices.Sorted(slices.Values(files))) {
-		findings = append(findings, look.place().remarks[file]...)
+		findings = append(findings, look.remarksByFile()[file]...)
 	}
 	findings = slices.DeleteFunc(findings, func(finding *Finding) bool { return finding.Concern })
 	return look.remarks(findings)
@@ -117,7 +111,7 @@ func (l *Look) remarks(findings []*Finding) []Remark {
 // Matching lists, in the chain's order, the active findings and the concerns
 // whose stored path matches the query, or whose file has been renamed to it.
 func (l *Look) Matching(query string) []*Finding {
-	found := slices.Clone(l.place().remarks[query])
+	found := slices.Clone(l.remarksByFile()[query])
 	for _, remark := range l.chain.remarks[baseName(query)] {
 		if MatchPath(remark.File, query) != NoMatch {
 			found = append(found, remark)
@@ -136,38 +130,50 @@ type Tested struct {
 // Testing lists, newest first, the proofs that hold a hash of exactly this file.
 func (l *Look) Testing(file string) []Tested {
 	var proofs []Tested
-	for _, change := range slices.Backward(l.place().proofs[file]) {
+	for _, change := range slices.Backward(l.proofsByFile()[file]) {
 		proofs = append(proofs, Tested{change.entry, l.File(change.entry, change.file).Freshness})
 	}
 	return proofs
 }
 
-// place needs history only for files that are no longer where they were.
-func (l *Look) place() *placed {
-	if l.staging.placed != nil {
-		return l.staging.placed
+// remarksByFile files the active findings and the concerns under present paths.
+func (l *Look) remarksByFile() map[string][]*Finding {
+	if l.staging.remarks != nil {
+		return l.staging.remarks
 	}
-	now := func(entry *Entry, name string) string {
-		if l.stat(name).missing {
-			name, _ = l.trail(name, entry.completed)
-		}
-		return name
-	}
-	found := &placed{remarks: map[string][]*Finding{}, proofs: map[string][]change{}}
+	l.staging.remarks = map[string][]*Finding{}
 	for _, entry := range l.chain.Entries {
 		for _, remark := range slices.Concat(entry.Findings, entry.Concerns) {
 			if remark.File != "" && remark.Status == Active {
-				file := now(entry, l.nameOf(remark))
-				found.remarks[file] = append(found.remarks[file], remark)
-			}
-		}
-		for name, digest := range entry.FileHashes {
-			if digest != "" {
-				file := now(entry, name)
-				found.proofs[file] = append(found.proofs[file], change{entry, name})
+				file := l.presentName(entry, l.nameOf(remark))
+				l.staging.remarks[file] = append(l.staging.remarks[file], remark)
 			}
 		}
 	}
-	l.staging.placed = found
-	return found
+	return l.staging.remarks
+}
+
+// proofsByFile files the entries under the present paths of what they hashed.
+func (l *Look) proofsByFile() map[string][]change {
+	if l.staging.proofs != nil {
+		return l.staging.proofs
+	}
+	l.staging.proofs = map[string][]change{}
+	for _, entry := range l.chain.Entries {
+		for name, digest := range entry.FileHashes {
+			if digest != "" {
+				file := l.presentName(entry, name)
+				l.staging.proofs[file] = append(l.staging.proofs[file], change{entry, name})
+			}
+		}
+	}
+	return l.staging.proofs
+}
+
+// presentName needs history only for a file that is no longer where it was.
+func (l *Look) presentName(entry *Entry, name string) string {
+	if l.stat(name).missing {
+		name, _ = l.trail(name, entry.completed)
+	}
+	return name
 }

@@ -24,7 +24,7 @@ var reports = sync.OnceValue(func() []report {
 	)
 	return []report{
 		row("cargo test", `^test result: \w+\. \d+ passed; `, someRan),
-		row("pytest", `^=* ?(no tests ran|(\d+|no) [a-z]+[^:]*) in \d[\d.]*s\b[ ():\d]*=*$`, someRan),
+		row("pytest", `^(=+ )?(no tests (ran|collected)|\d+ (passed|failed|skipped|deselected|xfailed|xpassed)|[\d/]+ tests? collected).* in \d+\.\d\ds\b[ ():\d]*=*$`, someRan),
 		row("pytest", `^(\S+\.py )?[.sxXFE]+ +\[ *\d+%\]$`, `^(\S+\.py )?s*[.xXFE][.sxXFE]* +\[`),
 		row("jest", `(^|\s)Tests: +(\d+ \w+, )*\d+ total$`, someRan),
 		row("jest", `^No tests found(, exiting| related to)`, never),
@@ -76,6 +76,8 @@ func (t *tally) readGo(line string) bool {
 		t.goPassed = true
 	case strings.Contains(line, "--- SKIP: ") || strings.HasPrefix(line, "Test") && !strings.ContainsAny(line, " \t:"):
 		t.goOther = true
+	case line == "testing: warning: no tests to run":
+		t.goPassed, t.goOther = false, true
 	case goPackageLine().MatchString(line):
 		t.runner = goTest
 		t.ran = !strings.HasSuffix(line, "]") && (t.goPassed || !t.goOther)

@@ -1,0 +1,175 @@
+package record
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+	"github.com/tidwall/sjson"
+	"pgregory.net/rapid"
+
+	"github.com/bifold/bifold/internal/ana/proof"
+	"github.com/bifold/bifold/internal/ana/provenance"
+	"github.com/bifold/bifold/internal/testkit"
+)
+
+// releasedChain was written by the first version: an entry of Anatomia's, proved,
+// signed and merged entries, a close, and rechecks. Never regenerate it.
+const releasedChain = "testdata/chain-v1.json"
+
+func TestTheFirstVersionsChainStillVerifies(t *testing.T) {
+	var got []string
+	for _, entry := range parseSound(t, readFile(t, releasedChain)).Entries {
+		got = append(got, fmt.Sprintf("%s: %s (%s)", entry.Slug, entry.Stamp(), entry.SealState()))
+	}
+	want := []string{
+		"harbour: verified (none)",
+		"high-water: verified, proved (valid)",
+		"low-water: verified, signed (signed)",
+		"neap-tides: inferred, failed its recheck (valid)",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+// unsealed are the parts of an entry that may be edited: what Anatomia rewrites, and what claims nothing.
+var unsealed = []string{
+	"acceptance_criteria", "timing", "hashes", "modules_touched", "scope_summary", "kind", "rejection_cycles", "previous_failures", "build_concerns",
+	"file", "status", "category", "anchor", "suggested_action", "closed_reason", "closed_at", "closed_by", "signature",
+}
+
+// sealedPaths lists every value inside a record that its seal must cover.
+func sealedPaths(value gjson.Result, at string) []string {
+	var paths []string
+	for key, inner := range value.ForEach {
+		name := gjson.Escape(key.Str)
+		if value.IsArray() {
+			name = strconv.Itoa(int(key.Num))
+		}
+		free := slices.Contains(unsealed, name) && !strings.Contains(at, "assertions") && strings.HasPrefix(at, "entries")
+		if free || name == "signature" || name == "findings" && inner.Raw == "[]" {
+			continue
+		}
+		if paths = append(paths, at+"."+name); inner.Type == gjson.JSON {
+			paths = append(paths, sealedPaths(inner, at+"."+name)...)
+		}
+	}
+	return paths
+}
+
+// sealedRecords gives the path of each of the chain's sealed records.
+func sealedRecords(chain *proof.Chain) map[string]*proof.Record {
+	records := map[string]*proof.Record{}
+	for i, entry := range chain.Entries {
+		if entry.Hash != "" {
+			records[fmt.Sprint("entries.", i)] = &entry.Record
+		}
+	}
+	for i, event := range chain.Events {
+		records[fmt.Sprint("events.", i)] = &event.Record
+	}
+	return records
+}
+
+func TestAnyEditToASealedFieldIsCaught(t *testing.T) {
+	text := readFile(t, releasedChain)
+	var paths []string
+	for at, record := range sealedRecords(parse(t, text)) {
+		paths = append(paths, sealedPaths(record.JSON, at)...)
+	}
+	slices.Sort(paths)
+	check := func(t fataler, path, edited string) {
+		chain, err := proof.Parse("chain", []byte(edited))
+		if err != nil || sameJSON(gjson.Get(text, path), gjson.Get(edited, path)) && len(edited) >= len(text) {
+			return
+		}
+		parts := strings.Split(path, ".")
+		index, _ := strconv.Atoi(parts[1])
+		if parts[0] == "events" && chain.Events[index].Problem() == nil ||
+			parts[0] == "entries" && (chain.Entries[index].Problem() == nil || chain.Entries[index].Stamp().Verified()) {
+			t.Fatalf("the edit of %s to %s went unnoticed", path, gjson.Get(edited, path).Raw)
+		}
+		if chain.Entries[3].Stamp().Verified() {
+			t.Fatalf("the edit of %s mended a proof that failed its recheck", path)
+		}
+	}
+	for _, path := range paths {
+		edited, _ := sjson.Delete(text, path)
+		check(t, path, edited)
+	}
+	values := rapid.OneOf(rapid.String().AsAny(), rapid.IntRange(-2, 300).AsAny(), rapid.SampledFrom([]any{nil, true, false, "PASS", "proved", []any{}}))
+	rapid.Check(t, func(t *rapid.T) {
+		path := rapid.SampledFrom(paths).Draw(t, "path")
+		value := values.Filter(func(value any) bool {
+			encoded, _ := json.Marshal(value)
+			return !sameJSON(gjson.ParseBytes(encoded), gjson.Get(text, path))
+		}).Draw(t, "value")
+		edited, _ := sjson.Set(text, path, value)
+		check(t, path, edited)
+	})
+}
+
+func TestTheRemovalOfANamedRecordIsCaught(t *testing.T) {
+	text := readFile(t, releasedChain)
+	whole := parse(t, text)
+	for at, removed := range sealedRecords(whole) {
+		edited, _ := sjson.Delete(text, at)
+		chain := parse(t, edited)
+		if caught := len(chain.Problems()) > 0; caught == slices.Contains(whole.Heads(), removed.Hash) {
+			t.Errorf("without %s the problems are %v", at, chain.Problems())
+		}
+		for _, entry := range chain.Entries {
+			if slices.Contains(entry.Parents, removed.Hash) && entry.Stamp().Verified() {
+				t.Errorf("%s is verified without its parent %s", entry.Slug, at)
+			}
+		}
+	}
+}
+
+func TestWhatAnatomiaRewritesKeepsTheSeal(t *testing.T) {
+	// Decoding and encoding changes the layout, the order of keys and the escapes.
+	encoded, err := json.Marshal(gjson.Parse(readFile(t, releasedChain)).Value())
+	if err != nil {
+		t.Fatal(err)
+	}
+	text := string(encoded)
+	for path, value := range map[string]string{
+		"findings.0.file": "moved/tide.ini", "findings.0.status": "promoted", "findings.0.promoted_to": "SKILL.md",
+		"findings.0.suggested_action": "acknowledge", "surface": "cli",
+	} {
+		text, _ = sjson.Set(text, "entries.1."+path, value)
+	}
+	parseSound(t, text)
+}
+
+func TestBackdatingAFailedRecheckDoesNotMendTheProof(t *testing.T) {
+	root := newProject(t, "")
+	mustRecord(t, root, "tides")
+	for _, content := range []string{"high", "ebb"} {
+		testkit.WriteFiles(t, root.Dir, map[string]string{"tide.ini": content})
+		plan, err := PlanRecheck(root)
+		if err == nil {
+			_, err = plan.Run(t.Context(), quickly, true)
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	edited, _ := sjson.Set(chainText(t, root), "events.1.at", "2000-01-01T00:00:00.000Z")
+	if stamp := parse(t, edited).Entries[0].Stamp(); stamp.Verified() {
+		t.Errorf("it is %s", stamp)
+	}
+}
+
+func TestASignatureIsOnlyGoodForItsOwnRecord(t *testing.T) {
+	text := readFile(t, releasedChain)
+	edited, _ := sjson.Set(text, "entries.1.seal.signature", gjson.Get(text, "entries.2.seal.signature").Str)
+	if state := parse(t, edited).Entries[1].SealState(); state != provenance.SealBroken {
+		t.Errorf("the seal is %s", state)
+	}
+}
