@@ -110,7 +110,10 @@ func TestAllAffectedGoesByGoPackage(t *testing.T) {
 		"b/b.go": "package b\n\nimport \"m/a\"\n\nvar V a.T\n", "b/b_test.go": "package b\n",
 		"c/c.go": "package c\n", "c/c_test.go": "package c\n\nimport _ \"m/b\"\n",
 		"d/d_test.go": "package d\n\nimport _ \"m/c\"\n",
-	}, files{"a/method.go": "package a\n\nfunc (T) M() {}\n"}, Options{AllAffected: true})
+	}, files{"a/method.go": "package a\n\nfunc (T) M() {}\n", "go.sum": "", "README.md": ""}, Options{AllAffected: true})
+	if got := fmt.Sprint(report.Warnings); !strings.Contains(got, "1 changed file, such as go.sum") {
+		t.Errorf("warnings: %s", got)
+	}
 	if want := []string{"go test ./a ./b ./c"}; !slices.Equal(report.TestCommands, want) {
 		t.Errorf("got %q, want %q", report.TestCommands, want)
 	}

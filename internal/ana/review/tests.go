@@ -1,10 +1,13 @@
 package review
 
 import (
+	"path"
 	"slices"
 
 	"github.com/bifold/bifold/internal/ana/impact"
+	"github.com/bifold/bifold/internal/ana/index"
 	"github.com/bifold/bifold/internal/ana/testrun"
+	"github.com/bifold/bifold/internal/terminal"
 )
 
 // A test that no import connects to the change may still drive it from outside.
@@ -28,7 +31,9 @@ func (r *Report) chooseTests(c *change, past *impact.Ranker, prediction *impact.
 	r.AffectedTotal = len(affected)
 
 	chosen := affected
-	if !opts.AllAffected {
+	if opts.AllAffected {
+		r.warnOfUnread(c)
+	} else {
 		chosen = slices.DeleteFunc(c.paths(), cannotRun)
 		likely := Missing(prediction, minUnconnected, opts.Limit)
 		for _, file := range slices.Concat(prediction.Tests(), affected) {
@@ -47,7 +52,7 @@ func (r *Report) chooseTests(c *change, past *impact.Ranker, prediction *impact.
 	r.TestCommands = planner.Merge(chosen)
 }
 
-// affectedTests lists, sorted, the tests that imports connect to the change.
+// affectedTests lists, sorted, the changed files and the tests that imports connect to them.
 // Only the old graph knows what reached a file that is gone.
 func (c *change) affectedTests(past *impact.Ranker) []string {
 	var present, gone []string
@@ -59,10 +64,31 @@ func (c *change) affectedTests(past *impact.Ranker) []string {
 			gone = append(gone, old)
 		}
 	}
-	affected := impact.New(c.after).AffectedTests(present)
+	affected := append(impact.New(c.after).AffectedTests(present), present...)
 	for _, test := range past.AffectedTests(gone) {
 		affected = append(affected, c.renamed(test))
 	}
 	slices.Sort(affected)
 	return slices.Compact(affected)
+}
+
+// warnOfUnread keeps "every affected test" from being trusted where imports
+// cannot tell, as when a lock file or a fixture changes.
+func (r *Report) warnOfUnread(c *change) {
+	var unread []string
+	for _, f := range c.files {
+		ix := c.after
+		if f.Status == Deleted {
+			ix = c.before
+		}
+		id, scanned := ix.Lookup(f.Path)
+		isProse := slices.Contains([]string{".md", ".rst", ".adoc"}, path.Ext(f.Path))
+		if !isProse && (!scanned || ix.Is(id, index.Unsupported) && len(ix.Importers(id)) == 0) {
+			unread = append(unread, f.Path)
+		}
+	}
+	if len(unread) > 0 {
+		r.warn("not_traced", "Imports cannot tell which tests depend on %s, such as %s. Run the whole suite if that matters.",
+			terminal.Plural(len(unread), "changed file"), unread[0])
+	}
 }

@@ -77,8 +77,8 @@ func (p *Planner) nodeTest(file string) (run, bool) {
 		r.target = "./" + from(pkg.Path, file)
 	case "playwright": // every argument is a regular expression
 		r.target = strings.ReplaceAll(regexp.QuoteMeta(from(pkg.Path, file)), `\.`, ".")
-		if operand(r.target) != r.target {
-			r.target = "[" + r.target[:1] + "]" + r.target[1:]
+		if strings.HasPrefix(r.target, "-") {
+			r.target = `\` + r.target
 		}
 	case "cypress":
 		r.spell = joined("--spec=", ",")
