@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 )
@@ -48,9 +49,9 @@ func (r *Repo) listFiles(ctx context.Context, options ...string) ([]string, erro
 	return slices.Compact(paths), nil
 }
 
-// Tree lists the entries of a commit, sorted by path.
-func (r *Repo) Tree(ctx context.Context, commit string) ([]Entry, error) {
-	out, err := r.Output(ctx, "ls-tree", "-r", "-z", "--end-of-options", commit)
+// Tree lists the entries of a commit, sorted by path: all, or those at the given paths.
+func (r *Repo) Tree(ctx context.Context, commit string, paths ...string) ([]Entry, error) {
+	out, err := r.Output(ctx, append([]string{"ls-tree", "-r", "-z", "--end-of-options", commit}, paths...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -87,4 +88,21 @@ func records(out []byte) []string {
 		return nil
 	}
 	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00")
+}
+
+// Differs reports whether any of a few regular files on disk is not as a commit has it.
+func (r *Repo) Differs(ctx context.Context, commit string, paths []string) (bool, error) {
+	if len(paths) == 0 {
+		return false, nil
+	}
+	entries, err := r.Tree(ctx, commit, paths...)
+	if err != nil {
+		return false, err
+	}
+	root, err := os.OpenRoot(r.Dir)
+	if err != nil {
+		return false, err
+	}
+	defer root.Close()
+	return len(entries) != len(paths) || slices.ContainsFunc(entries, func(e Entry) bool { return !holds(root, e, e.Object) }), nil
 }

@@ -25,13 +25,13 @@ const (
 	maxProse = 128 << 10
 )
 
-// readFiles fills in every file, on all cores, and returns how many it had to parse.
-func (s *scanner) readFiles(ctx context.Context, src source, files []file) (int, error) {
+// readFiles fills in every file, on all cores.
+func (s *scanner) readFiles(ctx context.Context, src source, files []file) error {
 	var (
-		next, fresh atomic.Int64
-		workers     sync.WaitGroup
-		progress    sync.Mutex
-		done        int
+		next     atomic.Int64
+		workers  sync.WaitGroup
+		progress sync.Mutex
+		done     int
 	)
 	for range min(runtime.GOMAXPROCS(0), maxWorkers) {
 		workers.Go(func() {
@@ -53,20 +53,18 @@ func (s *scanner) readFiles(ctx context.Context, src source, files []file) (int,
 					progress.Unlock()
 				}
 			}
-			fresh.Add(w.fresh)
 		})
 	}
 	workers.Wait()
 	// A submodule's path has gained a slash.
 	sortFiles(files)
-	return int(fresh.Load()), ctx.Err()
+	return ctx.Err()
 }
 
 type worker struct {
 	reader
 	previous *memory
 	counter  index.Counter
-	fresh    int64
 }
 
 func (w *worker) fill(ctx context.Context, f *file) {
@@ -89,7 +87,7 @@ func (w *worker) fill(ctx context.Context, f *file) {
 	if f.skip = skipByContent(f.Path, text); f.skip != "" {
 		return
 	}
-	w.fresh++
+	f.fresh = true
 	f.Terms = w.counter.Count(string(termsOf(f.Path, text)))
 	parse(f, text)
 }

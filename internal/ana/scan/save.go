@@ -57,7 +57,7 @@ func (r *Result) JSON(ctx context.Context, root *project.Root) ([]byte, error) {
 }
 
 func (r *Result) encode(ctx context.Context, root *project.Root, saved []byte) ([]byte, error) {
-	r.Scan.Git.UncommittedChanges = uncommitted(ctx, root, r.Index.Head)
+	r.Scan.Git.UncommittedChanges = r.uncommitted(ctx, root)
 	return scanfile.Encode(r.Scan, saved)
 }
 
@@ -71,12 +71,16 @@ func savedScanFile(root *project.Root) ([]byte, error) {
 }
 
 // uncommitted passes over .ana/, or saving a scan would make it true.
-func uncommitted(ctx context.Context, root *project.Root, head string) bool {
+func (r *Result) uncommitted(ctx context.Context, root *project.Root) bool {
 	repo, err := git.Open(root.Dir)
 	if err != nil {
 		return false
 	}
-	edits, err := repo.Changes(ctx, head)
+	// After an edit, the edited file settles it without a look at all the others.
+	if differs, _ := repo.Differs(ctx, r.Index.Head, r.edited); differs {
+		return true
+	}
+	edits, err := repo.Changes(ctx, r.Index.Head)
 	return err == nil && slices.ContainsFunc(edits, func(edit git.Edit) bool { return !index.IsInternal(edit.Path) })
 }
 

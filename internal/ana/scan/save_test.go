@@ -47,6 +47,10 @@ func TestScanFileHoldsCyclesAndCoupling(t *testing.T) {
 	if !save(t, root).Scan.Git.UncommittedChanges {
 		t.Error("an edit is not an uncommitted change")
 	}
+	testkit.Git(t, root.Dir, "checkout", "d.py")
+	if save(t, root).Scan.Git.UncommittedChanges {
+		t.Error("an edit that was taken back is an uncommitted change")
+	}
 }
 
 func TestACommittedScanChangesOnlyInItsTime(t *testing.T) {

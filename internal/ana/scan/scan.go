@@ -46,7 +46,10 @@ type Result struct {
 	Warnings []string
 
 	memory memory
+	edited []string // a few of the source files that changed since the scan that was reused
 }
+
+const maxEdited = 8
 
 // Run scans in memory. It writes nothing and takes no lock.
 func Run(ctx context.Context, root *project.Root, opts Options) (*Result, error) {
@@ -145,8 +148,15 @@ func (s *scanner) readTree(ctx context.Context, commit string, result *Result, d
 	if files, err = screen(files); err != nil {
 		return err
 	}
-	if result.Parsed, err = s.readFiles(ctx, src, files); err != nil {
+	if err := s.readFiles(ctx, src, files); err != nil {
 		return err
+	}
+	for i := range files {
+		if f := &files[i]; f.fresh {
+			if result.Parsed++; s.previous.index != nil && f.facts != nil && len(result.edited) < maxEdited {
+				result.edited = append(result.edited, f.Path)
+			}
+		}
 	}
 	result.Scan, result.memory.parsed = s.analyse(ctx, src, files, data)
 	data.Folders = src.folders(data.Files)

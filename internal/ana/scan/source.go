@@ -17,6 +17,7 @@ type file struct {
 	object string       // its content, in a source that is git's objects
 	skip   index.Reason // why it is left out, if it is
 	absent bool         // listed, but not there
+	fresh  bool         // parsed by this scan
 	parsed parsed
 	facts  *facts.Facts
 }
