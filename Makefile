@@ -3,12 +3,13 @@ export CGO_ENABLED := 0
 export RAPID_SEED ?= 1
 
 SHARED ?= ../shared
+REPOS ?= ../repos
 REGISTRY_MODULE := github.com/modelcontextprotocol/registry@v1.8.21
 
 .PHONY: build demo test race examples lint interop browser shared bench docs dist
 
 build: ## both programs, in bin/
-	go build -trimpath -ldflags='-s -w' -o bin/ ./cmd/...
+	go build -ldflags='-s -w' -o bin/ ./cmd/...
 
 demo: build ## real tool calls to both servers
 	go run ./tools/demo
@@ -28,7 +29,7 @@ lint: tools/web/node_modules ## needs golangci-lint, shellcheck and Node
 	GOOS=windows go vet ./...
 	golangci-lint run
 	cd examples/kustomize && golangci-lint run
-	shellcheck .ci/run
+	shellcheck .ci/*
 	npm --prefix tools/web run lint
 	npm --prefix tools/web run typecheck
 
@@ -41,6 +42,12 @@ browser: build tools/web/node_modules ## the report, in Chromium
 tools/web/node_modules: tools/web/package-lock.json
 	npm --prefix tools/web ci
 	touch $@
+
+shared: build ## the conformance checks beside the module; needs Python
+	.ci/shared $(SHARED)
+
+bench: ## beside CodeGraph; clones five repositories into REPOS
+	go run ./bench serve scan impact -repos $(REPOS) -chain $(SHARED)/anatomia/data
 
 docs: ## the command reference
 	go run ./tools/reference
