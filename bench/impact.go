@@ -1,9 +1,7 @@
 package main
 
 import (
-	"bufio"
 	"bytes"
-	"encoding/json"
 	"fmt"
 	"time"
 )
@@ -35,9 +33,8 @@ func compareImpact(s *session) error {
 			peer, advantage = millis(c.peer.wall), times(factor)
 			s.require(factor >= processAdvantage, "%s: `codegraph affected` takes %s our time, not %d×", repo.name, advantage, processAdvantage)
 		}
-		fine := func(d time.Duration) string { return fmt.Sprintf("%.2f ms", d.Seconds()*1000) }
-		printRow(repo.name, millis(c.process.wall), peer, advantage, fine(c.call), fine(c.git), fmt.Sprintf("%d bytes", c.answerBytes))
-		s.require(c.call <= c.git, "%s: a warm call takes %s, and git twice %s", repo.name, fine(c.call), fine(c.git))
+		printRow(repo.name, millis(c.process.wall), peer, advantage, fineMillis(c.call), fineMillis(c.git), fmt.Sprintf("%d bytes", c.answerBytes))
+		s.require(c.call <= c.git, "%s: a warm call takes %s, and git twice %s", repo.name, fineMillis(c.call), fineMillis(c.git))
 	}
 	return nil
 }
@@ -74,43 +71,22 @@ func measureImpact(s *session, repo repository) (c impactCosts, err error) {
 }
 
 // measureWarm takes turns between a tool call and git, so that both see the same load.
-// A call is timed from the first byte sent to the last one received.
 func (c *impactCosts) measureWarm(dir, ana, file string) error {
-	server := command(dir, ana, "mcp")
-	stdin, err := server.StdinPipe()
+	server, err := startServer(dir, ana)
 	if err != nil {
 		return err
 	}
-	stdout, err := server.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := server.Start(); err != nil {
-		return err
-	}
-	defer func() {
-		stdin.Close()
-		_ = server.Wait() // It has given every answer that was wanted.
-	}()
-	replies := bufio.NewReader(stdout)
-	fmt.Fprintln(stdin, `{"jsonrpc":"2.0","id":0,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"bench","version":"1"}}}`)
-	if _, err := replies.ReadBytes('\n'); err != nil {
-		return err
-	}
-	fmt.Fprintln(stdin, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+	defer server.stop()
 	var calls, gits []time.Duration
-	for id := range warmCalls {
-		start := time.Now()
-		fmt.Fprintf(stdin, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":"should_i_touch","arguments":{"files":[%q]}}}`+"\n", id+1, file)
-		line, err := replies.ReadBytes('\n')
-		calls = append(calls, time.Since(start))
-		var reply struct {
-			Result struct{ StructuredContent json.RawMessage }
+	for range warmCalls {
+		answer, took, err := server.ask("should_i_touch", file)
+		if err != nil {
+			return err
 		}
-		if err != nil || json.Unmarshal(line, &reply) != nil || !bytes.Contains(reply.Result.StructuredContent, []byte(`"probability"`)) {
-			return fmt.Errorf("should_i_touch predicted nothing: %.300s", line)
+		if !bytes.Contains(answer, []byte(`"probability"`)) {
+			return fmt.Errorf("should_i_touch predicted nothing: %.300s", answer)
 		}
-		c.answerBytes = len(reply.Result.StructuredContent)
+		calls, c.answerBytes = append(calls, took), len(answer)
 		var both time.Duration
 		for range 2 {
 			git, err := measure(nil, dir, "git", "rev-parse", "HEAD")

@@ -20,6 +20,7 @@ var comparisons = map[string]func(*session) error{
 	"diff":   compareDiff,
 	"impact": compareImpact,
 	"scan":   compareScan,
+	"serve":  compareServe,
 }
 
 func main() {
@@ -43,6 +44,7 @@ func run(args []string) error {
 	flags.StringVar(&s.only, "only", "", "names of the repositories to use, with commas (default all)")
 	flags.StringVar(&s.anaPath, "ana", "", "the ana binary (default: build it)")
 	flags.StringVar(&s.codegraphPath, "codegraph", "", `the codegraph program (default: install it with npm); "none" measures ana alone`)
+	flags.StringVar(&s.chainDir, "chain", "", "for serve: the folder with Anatomia's proof_chain.json")
 	flags.IntVar(&s.runs, "runs", 5, "runs of each quick measurement, of which the median is shown")
 	if err := flags.Parse(args); err != nil {
 		return err

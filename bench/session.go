@@ -30,6 +30,7 @@ var repositories = []repository{
 type session struct {
 	reposDir, only         string
 	anaPath, codegraphPath string
+	chainDir               string
 	runs                   int
 	// scratch is removed when the run ends.
 	scratch string
