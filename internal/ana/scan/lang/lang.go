@@ -21,12 +21,12 @@ type Language struct {
 
 	exts   []string
 	tests  []string // patterns for the name of a test file, less its extension
+	parse  func(path, src string, f *facts.Facts)
 	family *family
 }
 
 // A family is a set of languages that can import each other.
 type family struct {
-	parse   func(path, src string, f *facts.Facts)
 	resolve func(t *tree.Tree, files []tree.ID)
 }
 
@@ -64,7 +64,7 @@ func Parse(file string, src []byte) *facts.Facts {
 	f := &s.facts
 	*f = facts.Facts{Imports: f.Imports[:0], Decls: f.Decls[:0], Uses: f.Uses[:0]}
 	text := strings.TrimPrefix(string(src), "\ufeff")
-	language.family.parse(file, text, f)
+	language.parse(file, text, f)
 	readHeader(file, text, f)
 
 	// A round trip packs the names together, so that they do not keep the whole text alive.

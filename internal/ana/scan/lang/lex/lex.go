@@ -250,3 +250,14 @@ func (s *Scanner) LineAt(pos int) int32 {
 	s.linePos = pos
 	return s.line
 }
+
+// Through scans Src[start:end] from within a Syntax's own function.
+func (s *Scanner) Through(start, end int) {
+	if s.Descend() {
+		whole, floor := s.Src, s.floor
+		s.Src, s.floor = whole[:end], 0
+		s.run(start)
+		s.Src, s.floor = whole, floor
+		s.Ascend()
+	}
+}

@@ -148,3 +148,15 @@ func (s *Scanner) Prefix(pos int) string {
 	}
 	return ""
 }
+
+// PastLabel returns the offset after the label that closes a here-document:
+// the first that starts a line after the one at pos.
+func (s *Scanner) PastLabel(pos int, label string) int {
+	for pos = s.LineEnd(pos); pos < len(s.Src); pos = s.LineEnd(pos) {
+		if pos = s.Skip(pos+1, " \t"); s.Starts(pos, label) && s.Word(pos+len(label)) == pos+len(label) {
+			return pos + len(label)
+		}
+	}
+	s.Broken = true
+	return pos
+}

@@ -122,3 +122,26 @@ func (s *Scanner) CountCatch(i int, counts *facts.Counts) {
 
 // IsCapital reports whether a name starts with an ASCII capital.
 func IsCapital(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
+
+// MaxPath bounds a name that is put together from nested parts. Each copy of a
+// prefix is stored, so without it a small file could fill the memory.
+const MaxPath = 256
+
+// Qualify puts a name after a prefix, which may be empty, as far as MaxPath allows.
+func Qualify(prefix, separator, name string) string {
+	if prefix == "" {
+		return name[:min(len(name), MaxPath)]
+	}
+	if name == "" || len(prefix)+len(name) > MaxPath {
+		return prefix
+	}
+	return prefix + separator + name
+}
+
+// SplitLast undoes Qualify: it splits "a::b::c" into "a::b" and "c".
+func SplitLast(path, separator string) (prefix, name string) {
+	if i := strings.LastIndex(path, separator); i >= 0 {
+		return path[:i], path[i+len(separator):]
+	}
+	return "", path
+}
