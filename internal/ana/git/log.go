@@ -38,7 +38,7 @@ type Edit struct {
 // visit stops it and is returned.
 func (r *Repo) Log(ctx context.Context, revision string, limit int, visit func(Commit) error) error {
 	args := []string{
-		"log", "--first-parent", "--diff-merges=first-parent", "--max-count=" + strconv.Itoa(limit),
+		"log", "--first-parent", "-m", "--max-count=" + strconv.Itoa(limit),
 		"--raw", "-z", "--no-renames", "--no-abbrev", "--ignore-submodules=none", "--format=%H %ct %P%n%B",
 	}
 	if prefix := r.Prefix(); prefix != "" {

@@ -41,6 +41,7 @@ var settings = []string{
 	"core.quotePath=false",
 	"diff.orderFile=" + os.DevNull,
 	"diff.relative=false",
+	"log.diffMerges=first-parent",
 	"log.follow=false",
 	"log.mailmap=false",
 	"log.showRoot=true",
@@ -68,7 +69,9 @@ type Error struct {
 }
 
 func (e *Error) Error() string {
-	if line, _, _ := strings.Cut(e.Stderr, "\n"); line != "" {
+	// Warnings may come before the cause, and advice after it.
+	complaint := e.Stderr[max(strings.Index(e.Stderr, "fatal: "), 0):]
+	if line, _, _ := strings.Cut(strings.TrimPrefix(complaint, "fatal: "), "\n"); line != "" {
 		return fmt.Sprintf("git %s: %s", e.Subcommand, line)
 	}
 	return fmt.Sprintf("git %s: %v", e.Subcommand, e.Err)

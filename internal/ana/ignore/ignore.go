@@ -1,5 +1,6 @@
 // Package ignore applies .gitignore files without git: in a folder that is no
-// repository, and where an answer has no time to start a process.
+// repository, and where an answer has no time to start a process. It also reads
+// .gitattributes, whose patterns are the same.
 package ignore
 
 import (
@@ -12,6 +13,8 @@ import (
 
 // Matcher decides which paths the ignore files of a tree cover. It is not safe for concurrent use.
 type Matcher struct {
+	file  string
+	parse func(line string) (rule, bool)
 	read  func(path string) []byte
 	rules map[string][]rule // by folder, ending in "/"; the root is ""
 }
@@ -24,7 +27,25 @@ type rule struct {
 // New returns a matcher that gets each .gitignore from read, which returns nil
 // for one that is absent.
 func New(read func(path string) []byte) *Matcher {
-	return &Matcher{read: read, rules: map[string][]rule{}}
+	return &Matcher{file: ".gitignore", parse: parseRule, read: read, rules: map[string][]rule{}}
+}
+
+// Attribute returns a test of whether the .gitattributes files that read gives
+// set an attribute on a file. It is not safe for concurrent use.
+func Attribute(name string, read func(path string) []byte) func(file string) bool {
+	parse := func(line string) (rule, bool) {
+		fields := strings.Fields(line)
+		for i := len(fields) - 1; i > 0; i-- {
+			if attribute, value, _ := strings.Cut(fields[i], "="); strings.TrimLeft(attribute, "-!") == name {
+				r, ok := parseRule(fields[0])
+				ok = ok && !r.negated
+				r.negated = attribute != name || value == "false"
+				return r, ok
+			}
+		}
+		return rule{}, false
+	}
+	return (&Matcher{file: ".gitattributes", parse: parse, read: read, rules: map[string][]rule{}}).covers
 }
 
 // Ignored reports whether a rule covers a path from the root, or a folder above
@@ -59,8 +80,8 @@ func (m *Matcher) covers(name string) bool {
 func (m *Matcher) rulesOf(folder string) []rule {
 	rules, ok := m.rules[folder]
 	if !ok {
-		for line := range strings.Lines(strings.TrimPrefix(string(m.read(folder+".gitignore")), "\ufeff")) {
-			if r, ok := parseRule(strings.TrimRight(line, "\r\n")); ok {
+		for line := range strings.Lines(strings.TrimPrefix(string(m.read(folder+m.file)), "\ufeff")) {
+			if r, ok := m.parse(strings.TrimRight(line, "\r\n")); ok {
 				rules = append(rules, r)
 			}
 		}

@@ -51,6 +51,21 @@ func TestAgreesWithGit(t *testing.T) {
 	}
 }
 
+func TestAttribute(t *testing.T) {
+	files := map[string]string{
+		".gitattributes":     "# *.md made\r\napi/** text made=true\r\napi/own.go -made\n*.pb made\nout/ made\n*.txt other\n",
+		"api/.gitattributes": "*.pb made=false\n",
+	}
+	made := ignore.Attribute("made", func(name string) []byte { return []byte(files[name]) })
+	for file, want := range map[string]bool{
+		"api/v1/a.go": true, "x/a.pb": true, "api/own.go": false, "api/a.pb": false, "out/a.go": false, "a.txt": false, "a.md": false,
+	} {
+		if made(file) != want {
+			t.Errorf("%s: want %v", file, want)
+		}
+	}
+}
+
 func FuzzIgnored(f *testing.F) {
 	f.Add("*.log\n!keep/\n/a/**/b\\ \n{", "a/keep/b.log")
 	f.Fuzz(func(t *testing.T, rules, folder string) {

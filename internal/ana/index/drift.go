@@ -24,7 +24,7 @@ const (
 
 // Drift is how a work tree has moved away from its index.
 type Drift struct {
-	// Files are source files that were changed, deleted or added, so that the graph may be wrong.
+	// Files are the source files and manifests that changed, so that the graph may be wrong.
 	Files []string
 	// HeadMoved reports that history now ends at another commit. With no Files,
 	// the graph is still right.
@@ -67,11 +67,15 @@ func (x *Index) driftedFiles(root *project.Root, now time.Time) []string {
 	}
 	search := newFileSearch{Index: x, extensions: map[string]bool{}, rules: IgnoreRules(root)}
 	for id := FileID(0); int(id) < x.Len() && len(search.found) < MaxDrift; id++ {
-		if x.Is(id, Unsupported) {
+		if !x.Is(id, Unsupported) {
+			search.extensions[path.Ext(x.Path(id))] = true
+		} else if !x.Is(id, Manifest) {
 			continue
 		}
-		search.extensions[path.Ext(x.Path(id))] = true
-		if !unchanged(x.Path(id), x.files[id].stamp) && x.statusOf(root, id) != StatusIndexed {
+		if unchanged(x.Path(id), x.files[id].stamp) {
+			continue
+		}
+		if status := x.statusOf(root, id); status == StatusChanged || status == StatusMissing {
 			search.found = append(search.found, x.Path(id))
 		}
 	}

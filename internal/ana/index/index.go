@@ -69,6 +69,7 @@ const (
 	Generated                     // written by a program
 	Unsupported                   // not in a language whose imports are read
 	Broken                        // has a syntax error, so edges may be missing
+	Manifest                      // was read to resolve imports, as a tsconfig.json or a go.mod is
 )
 
 // File is one file of the repository. Docs, fixtures and configuration are files too.

@@ -53,3 +53,14 @@ func TestCommittingWhatWasScannedChangesNoFile(t *testing.T) {
 		t.Errorf("drift is %+v", drift)
 	}
 }
+
+func TestDriftBeyondTheFilesThatWereParsed(t *testing.T) {
+	root := repository(t, map[string]string{"tsconfig.json": "{}", "data.json": "{}", "a.ts": "import 'b'", "art/logo.png": ""})
+	save(t, root)
+	settle()
+	x := save(t, root).Index
+	testkit.WriteFiles(t, root.Dir, map[string]string{"tsconfig.json": `{"compilerOptions": {"baseUrl": "art"}}`, "data.json": "[]", "art/b.ts": ""})
+	if got := x.Drift(t.Context(), root).Files; !slices.Equal(got, []string{"tsconfig.json", "art/b.ts"}) {
+		t.Errorf("drift is %q", got)
+	}
+}

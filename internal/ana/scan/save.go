@@ -105,8 +105,12 @@ func (s *scanner) saveIndex(result *Result) error {
 	if s.Base != nil {
 		onDisk = memory{}
 	}
+	encoded := result.Index.Encode()
+	if len(encoded) > index.MaxStoredSize {
+		return tooLarge("the index would be larger than %d MiB", index.MaxStoredSize>>20)
+	}
 	var writes errgroup.Group
-	writes.Go(func() error { return s.root.Write(index.StoredAt, result.Index.Encode()) })
+	writes.Go(func() error { return s.root.Write(index.StoredAt, encoded) })
 	if onDisk.parsed == nil || !sameContents(onDisk.parsed, result.memory.parsed) {
 		writes.Go(func() error { return saveCache(s.root, parsedFile, result.memory.parsed) })
 	}

@@ -159,6 +159,6 @@ func (s *scanner) readTree(ctx context.Context, commit string, result *Result, d
 		}
 	}
 	result.Scan, result.memory.parsed = s.analyse(ctx, src, files, data)
-	data.Folders = src.folders(data.Files)
+	data.Folders = src.folders(files)
 	return ctx.Err()
 }

@@ -56,13 +56,17 @@ func screen(files []file) ([]file, error) {
 		kept = append(kept, f)
 	}
 	if len(kept) > MaxFiles {
-		return nil, &bifold.Error{
-			Kind:    "too_large",
-			Message: fmt.Sprintf("there are more than %d files to scan", MaxFiles),
-			Remedy:  "Scan the folder of one project, or list what is not source in .gitignore.",
-		}
+		return nil, tooLarge("there are more than %d files to scan", MaxFiles)
 	}
 	return kept, nil
+}
+
+func tooLarge(format string, limit int) error {
+	return &bifold.Error{
+		Kind:    "too_large",
+		Message: fmt.Sprintf(format, limit),
+		Remedy:  "Scan the folder of one project, or list what is not source in .gitignore.",
+	}
 }
 
 func sortFiles(files []file) {

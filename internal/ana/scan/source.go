@@ -33,7 +33,7 @@ type source interface {
 	// reader returns a reader for one goroutine.
 	reader() reader
 	// folders returns what a later answer needs to notice files added beside these.
-	folders(files []index.FileData) []index.Folder
+	folders(files []file) []index.Folder
 	close()
 }
 
@@ -72,9 +72,9 @@ func (s *scanner) open(ctx context.Context, commit string) (source, []file, erro
 // objects is a source whose contents git holds.
 type objects struct{ blobs *git.Blobs }
 
-func (o objects) reader() reader                        { return objectReader(o) }
-func (objects) folders([]index.FileData) []index.Folder { return nil }
-func (o objects) close()                                { o.blobs.Close() }
+func (o objects) reader() reader              { return objectReader(o) }
+func (objects) folders([]file) []index.Folder { return nil }
+func (o objects) close()                      { o.blobs.Close() }
 
 type objectReader objects
 

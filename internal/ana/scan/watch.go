@@ -94,7 +94,7 @@ func (w *watcher) matters(event fsnotify.Event) bool {
 		return false
 	}
 	if slices.Contains(w.gitFolders(), filepath.Dir(event.Name)) {
-		return filepath.Base(event.Name) == "HEAD"
+		return filepath.Base(event.Name) == "HEAD" || slices.Contains(w.gitFolders(), event.Name)
 	}
 	rel, err := filepath.Rel(w.root.Dir, event.Name)
 	name := filepath.ToSlash(rel)

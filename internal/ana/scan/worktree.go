@@ -107,10 +107,13 @@ func (s *scanner) walk(ctx context.Context, disk fs.FS) []file {
 	return files
 }
 
-func (w *workTree) folders(files []index.FileData) []index.Folder {
+func (w *workTree) folders(files []file) []index.Folder {
 	names := map[string]bool{".": true}
 	for i := range files {
-		for dir := tree.Dir(files[i].Path); !names[dir]; dir = tree.Dir(dir) {
+		if files[i].absent {
+			continue
+		}
+		for dir := tree.Dir(strings.TrimSuffix(files[i].Path, "/")); !names[dir]; dir = tree.Dir(dir) {
 			names[dir] = true
 		}
 	}
