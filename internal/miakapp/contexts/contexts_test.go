@@ -3,6 +3,7 @@ package contexts_test
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -83,9 +84,7 @@ func TestChoose(t *testing.T) {
 		{name: "a lost key", flag: "my-home", edit: []string{"\"my-home\": {\n      \"home_key", "\"gone\": {\n      \"home_key"}, home: myHome, want: "missing"},
 	} {
 		env := versionOne(t, c.edit...)
-		for name, value := range c.env {
-			env[name] = value
-		}
+		maps.Copy(env, c.env)
 		credential, err := contexts.Choose(env.get, c.flag, c.home)
 		if got := fmt.Sprint(credential.Key, err); !strings.Contains(got, c.want) || err != nil && !failure.Authorization.Is(err) {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
@@ -146,7 +145,7 @@ func TestConcurrentWritersEachKeepTheirKey(t *testing.T) {
 	for range writers {
 		running.Go(func() {
 			err := contexts.Update(t.Context(), env.get, func(s *contexts.Store) error {
-				_, err := s.Add(strings.Repeat("n", 63), contexts.Context{Home: myHome, KeyID: key.ID}, key)
+				_, err := s.Add(strings.Repeat("n", 63), contexts.Context{Home: myHome, KeyID: key.ID, Label: "test"}, key)
 				return err
 			})
 			if err != nil {

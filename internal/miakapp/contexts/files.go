@@ -1,7 +1,6 @@
 package contexts
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -79,14 +78,26 @@ func readFile[T any](path string, forbidden fs.FileMode, accept func(T) error) e
 		return unusable(path, err)
 	}
 	var file T
-	if json.Unmarshal(safefile.Text(data), &file, json.RejectUnknownMembers(true)) != nil {
-		// The decoder's message could quote a key.
-		return unusable(path, errors.New("it is not JSON of the expected form"))
+	text := safefile.Text(data)
+	if err := json.Unmarshal(text, &file, json.RejectUnknownMembers(true)); err != nil {
+		return unusable(path, locate(text, err))
 	}
 	if err := accept(file); err != nil {
 		return unusable(path, err)
 	}
 	return nil
+}
+
+// locate says where decoding failed. The decoder's own message could quote a key.
+func locate(text []byte, err error) error {
+	problem, offset := "it is not strict JSON", int64(0)
+	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
+		offset = syntax.ByteOffset
+	} else if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
+		problem, offset = "a field is unknown or has the wrong type", semantic.ByteOffset
+	}
+	line, column := safefile.Position(text, offset)
+	return fmt.Errorf("%s at line %d, column %d", problem, line, column)
 }
 
 func unusable(path string, err error) error {
@@ -101,9 +112,19 @@ func (s *Store) acceptConfig(file configFile) error {
 		return fmt.Errorf("it has more than %d contexts", MaxContexts)
 	}
 	for name, c := range file.Contexts {
-		err := cmp.Or(CheckName(name), ident.CheckHomeID(c.ID), ident.CheckIssuer(c.Issuer), ident.CheckID(c.KeyID))
-		if err != nil {
-			return fmt.Errorf("the context %q is invalid: %w", name, err)
+		for _, field := range []struct {
+			name string
+			err  error
+		}{
+			{"name", CheckName(name)},
+			{"home_id", ident.CheckHomeID(c.ID)},
+			{"issuer", ident.CheckIssuer(c.Issuer)},
+			{"key_id", ident.CheckID(c.KeyID)},
+			{"label", ident.CheckLabel(c.Label)},
+		} {
+			if field.err != nil {
+				return fmt.Errorf("the %s of the context %q: %w", field.name, name, field.err)
+			}
 		}
 		s.contexts[name] = c
 	}

@@ -35,7 +35,7 @@ func TestIsUnder(t *testing.T) {
 		"-2/v1":                      false,
 		"/../other":                  false,
 		"/%2e%2e/other":              false,
-		`/..\other`:                  false,
+		`/..\v1`:                     false,
 		"/v1?to=other":               false,
 	} {
 		if got := ident.IsUnder(issuer+suffix, issuer); got != want {

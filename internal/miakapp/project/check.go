@@ -1,6 +1,7 @@
 package project
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -24,6 +25,7 @@ type Build struct {
 }
 
 // Check verifies, offline, all that a control plane would of the project's build.
+// It may add to the project's warnings.
 func (p *Project) Check() (*Build, error) {
 	if p.Entry != "" {
 		if info, err := os.Stat(p.path(p.Entry)); err != nil || info.IsDir() {
@@ -34,6 +36,9 @@ func (p *Project) Check() (*Build, error) {
 	script, err := p.ReadArtifact()
 	if err != nil {
 		return nil, err
+	}
+	if bytes.HasPrefix(script, []byte(standInMark)) {
+		p.Warnings = append(p.Warnings, "the artifact is still the stand-in that init wrote, which shows only the home's name")
 	}
 	report := artifact.Check(script)
 	build := &Build{

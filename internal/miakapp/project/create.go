@@ -22,6 +22,9 @@ import (
 // StarterApp is the Bun and TypeScript skeleton of an app.
 const StarterApp = "app"
 
+// standInMark opens templates/placeholder.js.tmpl.
+const standInMark = "// A stand-in from `miakapp init`."
+
 //go:embed templates
 var templates embed.FS
 

@@ -20,7 +20,11 @@ import (
 func parse(data []byte) (*Project, []Fault) {
 	var r reader
 	project := &Project{}
-	if document := r.document(data); document != nil {
+	document := r.document(data)
+	if document != nil {
+		r.checkKeys(document)
+	}
+	if r.faults == nil {
 		r.project(document, project)
 	}
 	slices.SortStableFunc(r.faults, func(a, b Fault) int { return cmp.Compare(a.Line, b.Line) })

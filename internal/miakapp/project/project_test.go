@@ -62,7 +62,7 @@ func TestEachFaultIsNamedWithItsLine(t *testing.T) {
 	for _, c := range []struct{ old, new, want string }{
 		{"project/1", "project/2", "2:9: schema"},
 		{"home: my-home", "home: My_Home", "3:7: home"},
-		{"home: my-home", "home: my-home\nhome: other", `line 4: mapping key "home" already defined`},
+		{"home: my-home", "home: my-home\nhome: other", `4:1: the key "home" is already on line 3`},
 		{"home: my-home\n", "", "lacks home"},
 		{"https://control", "http://control", "4:16: control_plane"},
 		{"example/miakapp", "example:443/miakapp/", "spelled https://control.example/miakapp"},
@@ -207,11 +207,12 @@ func bomb(link string) string {
 	return text + "app: *l29\n"
 }
 
-// The seeds include alias bombs and deep nesting, which must end at once.
+// The seeds include alias bombs, deep nesting and repeated keys, which must end at once.
 func FuzzParse(f *testing.F) {
 	for _, seed := range []string{
 		fixture(f), component("call: [a]"), "", "[", "a: &a [*a]", "app: &a {<<: *a}", "? [a]\n: b", "app: {~: ~}",
 		bomb("l%d: &l%d [%s]\n"), bomb("l%d: &l%d {<<: [%s]}\n"), strings.Repeat("[", 20_000),
+		"x: &x {" + strings.Repeat("k,", 50_000) + "}\napp: {<<: *x}",
 	} {
 		f.Add([]byte(seed))
 	}

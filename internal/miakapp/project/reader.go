@@ -20,6 +20,9 @@ import (
 
 const (
 	maxFaults = 100
+	maxKeys   = 32
+	// maxValueBytes is above the longest URL or path. An alias repeats a value for free.
+	maxValueBytes = 4096
 	// maxQuoted is how much of a bad value a fault repeats.
 	maxQuoted = 80
 )
@@ -89,7 +92,7 @@ func (r *reader) document(data []byte) *yaml.Node {
 			}
 			return found
 		case err != nil:
-			r.yamlFault(err)
+			r.yamlFault(fmt.Errorf("%w; look for a tab, a no-break space or a stray character", err))
 			return nil
 		case resolve(document.Content[0]) == nil: // as after a closing "---"
 		case found != nil:
@@ -98,6 +101,28 @@ func (r *reader) document(data []byte) *yaml.Node {
 		default:
 			found = document.Content[0]
 		}
+	}
+}
+
+// checkKeys finds repeated keys before the library does. It compares every key
+// with every other and keeps a message for each pair, which can take gigabytes.
+func (r *reader) checkKeys(node *yaml.Node) {
+	if node.Kind == yaml.MappingNode {
+		if len(node.Content) > 2*maxKeys {
+			r.faultf(node, "a mapping has %d keys, far more than a project file takes", len(node.Content)/2)
+			return
+		}
+		lines := map[string]int{}
+		for pair := range slices.Chunk(node.Content, 2) {
+			key := pair[0]
+			if line, repeated := lines[key.Value]; repeated {
+				r.faultf(key, "the key %q is already on line %d", terminal.Shorten(key.Value, maxQuoted), line)
+			}
+			lines[key.Value] = key.Line
+		}
+	}
+	for _, child := range node.Content {
+		r.checkKeys(child)
 	}
 }
 
@@ -126,11 +151,6 @@ func (r *reader) mapping(node *yaml.Node, name string, keys ...string) *section 
 	}
 	if node.Kind != yaml.MappingNode {
 		r.faultf(node, "%s must be a mapping of %s", name, strings.Join(keys, ", "))
-		return nil
-	}
-	// The library compares every key with every other.
-	if len(node.Content) > 2*maxFaults {
-		r.faultf(node, "%s has %d keys, and takes only %s", name, len(node.Content)/2, strings.Join(keys, ", "))
 		return nil
 	}
 	var values map[string]yaml.Node
@@ -187,6 +207,10 @@ func (r *reader) text(node *yaml.Node, name string, check func(string) error) st
 	value := resolve(node)
 	if value == nil || value.Kind != yaml.ScalarNode {
 		r.faultf(node, "%s must be text", name)
+		return ""
+	}
+	if len(value.Value) > maxValueBytes {
+		r.faultf(node, "%s is %d bytes long", name, len(value.Value))
 		return ""
 	}
 	shown := terminal.Shorten(value.Value, maxQuoted)
