@@ -11,6 +11,7 @@ import (
 	"github.com/bifold/bifold/internal/ana/index"
 	"github.com/bifold/bifold/internal/ana/project"
 	"github.com/bifold/bifold/internal/ana/scan"
+	"github.com/bifold/bifold/internal/ana/scan/lang/tree"
 	"github.com/bifold/bifold/internal/ana/scanfile"
 	"github.com/bifold/bifold/internal/safefile"
 )
@@ -55,10 +56,11 @@ type change struct {
 	files                  []File // sorted by path
 
 	// The rest is set by scan.
-	before, after      *index.Index
-	stack              *scanfile.Scan
-	movedTo, movedFrom map[string]string
-	warnings           []string
+	before, after          *index.Index
+	oldSources, newSources func() []tree.File
+	stack                  *scanfile.Scan
+	movedTo, movedFrom     map[string]string
+	warnings               []string
 }
 
 func openChange(ctx context.Context, root *project.Root, opts Options) (*change, error) {
@@ -104,7 +106,7 @@ func (c *change) scan(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.after, c.stack, c.warnings = result.Index, result.Scan, result.Warnings
+	c.after, c.newSources, c.stack, c.warnings = result.Index, result.Sources, result.Scan, result.Warnings
 	if c.base == "" {
 		c.before = index.Build(&index.Data{})
 		return nil
@@ -112,7 +114,7 @@ func (c *change) scan(ctx context.Context) error {
 	if result, err = scan.Run(ctx, c.root, scan.Options{Revision: c.base, Base: result}); err != nil {
 		return err
 	}
-	c.before = result.Index
+	c.before, c.oldSources = result.Index, result.Sources
 	c.pairMoves(ctx)
 	return nil
 }

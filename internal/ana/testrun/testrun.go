@@ -110,12 +110,12 @@ func (r run) command(targets []string) string {
 	case r.spell != nil:
 		targets = r.spell(targets)
 	}
-	var line string
+	var parts []string
 	for _, assignment := range r.env {
 		name, value, _ := strings.Cut(assignment, "=")
-		line += name + "=" + shellescape.Quote(value) + " "
+		parts = append(parts, name+"="+shellescape.Quote(value))
 	}
-	line += shellescape.QuoteCommand(slices.Concat(r.words, targets))
+	line := strings.Join(append(parts, shellescape.QuoteCommand(slices.Concat(r.words, targets))), " ")
 	if r.dir == "" || r.dir == "." {
 		return line
 	}
@@ -170,7 +170,9 @@ func from(dir, file string) string {
 // above yields each folder that holds a file, the root last.
 func above(file string) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		for dir := path.Dir(file); yield(dir) && dir != "." && dir != "/"; dir = path.Dir(dir) {
+		dir := path.Dir(file)
+		for yield(dir) && dir != path.Dir(dir) {
+			dir = path.Dir(dir)
 		}
 	}
 }
