@@ -21,7 +21,7 @@ import (
 const (
 	MaxBytes  = 32 << 20
 	MaxNodes  = 200_000
-	MaxValues = 2_000_000
+	MaxValues = 1_000_000
 	MaxDepth  = 64
 )
 

@@ -11,6 +11,9 @@ import (
 
 const typeCallService = "api-call-service"
 
+// maxEntities bounds memory, since one string can list millions of entities.
+const maxEntities = 100_000
+
 // isHomeAssistant recognises the types of node-red-contrib-home-assistant-websocket.
 func isHomeAssistant(kind string) bool {
 	switch kind {
@@ -26,6 +29,10 @@ func (inv *inventory) collectHomeAssistant() {
 	for _, n := range inv.nodes {
 		if !isHomeAssistant(n.kind) {
 			continue
+		}
+		if len(entities) >= maxEntities {
+			inv.find("unmodelled_node", Attention, nil, "The flows name %d entities or more; later Home Assistant nodes were not read", maxEntities)
+			break
 		}
 		for id, pattern := range n.entities() {
 			entity, seen := entities[id]
@@ -74,13 +81,14 @@ func (n *node) entities() map[string]bool {
 	found := map[string]bool{}
 	add := func(ids gjson.Result, match string) {
 		for _, list := range texts(ids) {
-			if isPattern := match == "substring" || match == "regex" || strings.ContainsAny(list, "{$"); isPattern && list != "" {
+			// In an expression or a template, a comma is no separator.
+			if list != "" && (match == "regex" || strings.ContainsAny(list, "{$")) {
 				found[list] = true
 				continue
 			}
 			for id := range strings.SplitSeq(list, ",") {
-				if id = strings.TrimSpace(id); id != "" {
-					found[id] = false
+				if id = strings.TrimSpace(id); id != "" && len(found) < maxEntities {
+					found[id] = match == "substring"
 				}
 			}
 		}

@@ -55,7 +55,7 @@ func TestLimits(t *testing.T) {
 	for want, text := range map[string]string{
 		"32 MiB":         strings.Repeat(" ", MaxBytes+1),
 		"200000 nodes":   "[" + strings.Repeat(`{"type":""},`, MaxNodes) + `{"type":""}]`,
-		"2000000 values": "[" + strings.Repeat("0,", MaxValues) + "0]",
+		"1000000 values": "[" + strings.Repeat("0,", MaxValues) + "0]",
 	} {
 		if _, err := Read("standard input", strings.NewReader(text)); !failure.Project.Is(err) || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

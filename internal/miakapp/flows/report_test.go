@@ -139,6 +139,17 @@ func TestSubflowsThatHoldThemselvesEnd(t *testing.T) {
 	}
 }
 
+func TestTooManyEntitiesAreSaidToBeCut(t *testing.T) {
+	var list strings.Builder
+	for i := range maxEntities + 1 {
+		fmt.Fprint(&list, i, ",")
+	}
+	report := parse(t, `[{"type":"poll-state","entityId":"`+list.String()+`"},{"type":"poll-state","entityId":"a.b"}]`).Report(1)
+	if report.Totals["home_assistant.entities"] != maxEntities || !strings.Contains(string(report.Findings[0].Detail), "were not read") {
+		t.Errorf("got %v and %v", report.Totals, report.Findings)
+	}
+}
+
 func TestDraw(t *testing.T) {
 	export := parse(t, `[{"id":"t","type":"tab","label":"A \"b\""}, {"id":"u","type":"tab","label":"Other"},
 		{"id":"end","type":"mqtt in","z":"t","topic":"a/#","wires":[["x --> y","gone"]]},

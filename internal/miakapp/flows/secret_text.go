@@ -86,6 +86,20 @@ func (rule textRule) scan(text, lower string, yield func(secret string, offset i
 	}
 }
 
+// withoutDataURLs drops the images and fonts that templates embed. They are most
+// of some exports' bytes, and hold every hint by chance.
+func withoutDataURLs(text string) string {
+	const marker, alphabet = ";base64,", "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/"
+	if !strings.Contains(text, marker) {
+		return text
+	}
+	parts := strings.Split(text, marker)
+	for i, part := range parts[1:] {
+		parts[i+1] = strings.TrimLeft(part, alphabet)
+	}
+	return strings.Join(parts, marker)
+}
+
 var unescape = strings.NewReplacer(`\\`, `\`, `\'`, `'`)
 
 // spellings returns the ways in which the export may hold a secret.

@@ -113,6 +113,9 @@ func (s *secretSearch) value(value gjson.Result, class, pairClass nameClass) {
 
 // text searches one string, which may be a secret as a whole or hold some.
 func (s *secretSearch) text(text string, class nameClass) {
+	if class == plainName {
+		text = withoutDataURLs(text)
+	}
 	var found map[string]bool
 	var what Prose
 	first := len(text)

@@ -34,6 +34,7 @@ var hidingPlaces = []struct{ field, fields string }{
 	{"func", `"func":"msg.headers = {a: 'Bearer §'}"`},
 	{"initialize", `"initialize":"global.set('api_key', '§')"`},
 	{"func", `"func":"body = \"{\\\"client_secret\\\":\\\"§\\\"}\""`},
+	{"format", `"format":"<img src='data:image/png;base64,Zm9vkey=='><a href='/a?token=§'>"`},
 	{"command", `"command":"curl -s -u me:§ https://host"`},
 	{"command", `"command":"mosquitto_pub -h host -P § -t a"`},
 	{"info", `"info":"The router's password: §"`},
