@@ -15,6 +15,8 @@ import (
 	"path/filepath"
 
 	"github.com/spf13/cobra"
+
+	"github.com/bifold/bifold"
 )
 
 // Server describes the MCP server to register. Only Name is required.
@@ -146,6 +148,9 @@ func (s Server) projectDir() (string, error) {
 	}
 	if dir == "" {
 		return workTree()
+	}
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return "", bifold.Usagef("Name a folder that exists.", "the project %s is not a folder", dir)
 	}
 	return filepath.Abs(dir)
 }

@@ -35,7 +35,7 @@ func newMachine(t *testing.T) machine {
 	for _, name := range []string{"HOME", "USERPROFILE", "LOCALAPPDATA"} {
 		t.Setenv(name, m.home)
 	}
-	for _, name := range strings.Fields("APPDATA XDG_CONFIG_HOME CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME CLINE_DIR CLINE_DATA_DIR CLINE_MCP_SETTINGS_PATH") {
+	for name := range strings.FieldsSeq("APPDATA XDG_CONFIG_HOME CLAUDE_CONFIG_DIR CODEX_HOME GEMINI_CLI_HOME CLINE_DIR CLINE_DATA_DIR CLINE_MCP_SETTINGS_PATH") {
 		t.Setenv(name, "")
 	}
 	return m

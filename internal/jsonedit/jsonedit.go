@@ -106,7 +106,10 @@ func locate(text []byte, path []string) (place, error) {
 		return place{}, err
 	}
 	// The parser wants a line break after a last line comment.
-	value, err := hujson.Parse(slices.Concat(text, []byte("\n")))
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		text = append(slices.Clip(text), '\n')
+	}
+	value, err := hujson.Parse(text)
 	if err != nil {
 		return place{}, errors.New(strings.TrimPrefix(withoutLiteral(err.Error()), "hujson: "))
 	}

@@ -167,7 +167,7 @@ func (t discoverText) printFindings() {
 	for _, f := range t.Findings {
 		t.Linef("  %-9s  %s", styles[f.Severity](string(f.Severity)), f.Detail)
 		if f.NodeType != "" {
-			place := f.NodeType + when(f.NodeName != "", fmt.Sprintf(" %q", f.NodeName)) + when(f.Flow != "", " in "+f.Flow) + remarks(f.NodeID)
+			place := f.NodeType + " node" + when(f.NodeName != "", fmt.Sprintf(" %q", f.NodeName)) + when(f.Flow != "", " in "+f.Flow) + remarks(f.NodeID)
 			t.Linef("  %-9s  %s", "", terminal.Faint(place))
 		}
 	}

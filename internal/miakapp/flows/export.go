@@ -91,7 +91,7 @@ func checkJSON(text []byte) error {
 			return at(int64(len(text)), "the JSON is cut short")
 		}
 		if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-			return at(syntax.ByteOffset, "this is not JSON")
+			return at(syntax.ByteOffset, describeSyntax(text[syntax.ByteOffset:]))
 		} else if err != nil {
 			return err
 		}
@@ -107,6 +107,19 @@ func checkJSON(text []byte) error {
 		return at(int64(len(text)-len(rest)), "there is text after the JSON")
 	}
 	return nil
+}
+
+// describeSyntax names the usual slips without quoting rest, which may be a secret.
+func describeSyntax(rest []byte) string {
+	switch {
+	case bytes.HasPrefix(rest, []byte("/")):
+		return "JSON has no comments"
+	case bytes.HasPrefix(rest, []byte("`")):
+		return "a Markdown fence is not JSON"
+	case bytes.HasPrefix(rest, []byte(",")):
+		return "JSON allows no comma here"
+	}
+	return "this is not JSON"
 }
 
 func firstInvalidByte(text []byte) (offset int) {

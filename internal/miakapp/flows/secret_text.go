@@ -28,6 +28,7 @@ const (
 
 var nameHints = []string{"pass", "pwd", "secret", "token", "key", "auth", "cookie", "psk", "pincode", "senha", "appid"}
 
+//nolint:misspell // Mosquitto is a broker
 var textRules = sync.OnceValue(func() []textRule {
 	rule := func(what Prose, class nameClass, pattern string, hints ...string) textRule {
 		return textRule{what: what, hints: hints, pattern: regexp.MustCompile(pattern), class: class}

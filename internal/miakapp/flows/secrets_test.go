@@ -36,7 +36,7 @@ var hidingPlaces = []struct{ field, fields string }{
 	{"func", `"func":"body = \"{\\\"client_secret\\\":\\\"§\\\"}\""`},
 	{"format", `"format":"<img src='data:image/png;base64,Zm9vkey=='><a href='/a?token=§'>"`},
 	{"command", `"command":"curl -s -u me:§ https://host"`},
-	{"command", `"command":"mosquitto_pub -h host -P § -t a"`},
+	{"command", `"command":"mosquitto_pub -h host -P § -t a"`}, //nolint:misspell // Mosquitto is a broker
 	{"info", `"info":"The router's password: §"`},
 	{"pem", `"pem":"-----BEGIN EC PRIVATE KEY-----\n§\n"`},
 }

@@ -15,7 +15,6 @@ import (
 const (
 	idBytes     = 16
 	secretBytes = 32
-	digestBytes = sha256.Size
 )
 
 var (
@@ -33,10 +32,11 @@ func randomBytes(n int) []byte {
 func newID() string     { return encoding.EncodeToString(randomBytes(idBytes)) }
 func newSecret() string { return encoding.EncodeToString(randomBytes(secretBytes)) }
 
-// isEncoded reports whether s is n bytes in canonical unpadded base64url.
-func isEncoded(s string, n int) bool {
+// is32Bytes reports whether s is a digest or secret in canonical unpadded base64url.
+func is32Bytes(s string) bool {
 	raw, err := encoding.DecodeString(s)
-	return err == nil && len(raw) == n && len(s) == encoding.EncodedLen(n)
+	// The decoder skips line breaks.
+	return err == nil && len(raw) == secretBytes && len(s) == encoding.EncodedLen(secretBytes)
 }
 
 func hashOf(secret string) string {

@@ -85,7 +85,7 @@ func (p *Plane) RevokeKey(id string) error {
 
 // Quarantine stops every home from activating a digest.
 func (p *Plane) Quarantine(digest string) error {
-	if !isEncoded(digest, digestBytes) {
+	if !is32Bytes(digest) {
 		return fmt.Errorf("%q is not a digest, which is 43 characters of base64url", digest)
 	}
 	_, err := p.db.Exec(`INSERT OR IGNORE INTO quarantine (sha256) VALUES (?)`, digest)

@@ -36,7 +36,7 @@ func (p *Plane) activate(r *http.Request) (reply, error) {
 	if err := readJSON(r, &a); err != nil {
 		return reply{}, err
 	}
-	if !isEncoded(a.SHA256, digestBytes) || a.Expected == nil || *a.Expected < 0 || a.Generation <= *a.Expected || a.Generation > maxGeneration {
+	if !is32Bytes(a.SHA256) || a.Expected == nil || *a.Expected < 0 || a.Generation <= *a.Expected || a.Generation > maxGeneration {
 		return reply{}, because(errRequest, "an activation takes a digest and a generation above the expected one")
 	}
 	if err := p.admit(activationsPerHome.one(who.home)); err != nil {

@@ -62,7 +62,7 @@ func Open(dir string, opts Options) (*Plane, error) {
 	}
 	p := &Plane{opts: opts, dir: dir, db: db, routes: newRoutes(), log: log.New(cmp.Or(opts.Log, io.Discard), "", log.Ltime)}
 	seed, err := p.setting("signing_seed", func(*sql.Tx) (string, error) { return newSecret(), nil })
-	if err == nil && !isEncoded(seed, ed25519.SeedSize) {
+	if err == nil && !is32Bytes(seed) {
 		err = fmt.Errorf("the signing key in %s is damaged", dir)
 	}
 	if err != nil {

@@ -31,7 +31,7 @@ func (t tuple) validate() error {
 		return because(errRequest, "release is not 1 to 64 bytes without control characters")
 	case t.ABI != "miakapp.component/1" && t.ABI != "miakapp.app/1":
 		return because(errRequest, "abi is unknown")
-	case !isEncoded(t.SHA256, digestBytes):
+	case !is32Bytes(t.SHA256):
 		return because(errRequest, "sha256 is not a digest")
 	case t.Size < 1:
 		return because(errRequest, "size is not positive")
