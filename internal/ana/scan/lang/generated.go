@@ -26,7 +26,7 @@ var patterns = sync.OnceValue(func() headerPatterns {
 	return headerPatterns{
 		// A comment that merely speaks of generated things is not a notice.
 		notice: regexp.MustCompile(`(?im)@generated\b|<auto-?generated` +
-			`|\bth(?:is|e) (?:\w+ )?(?:file|code|class|module|header)(?: is| was| has been|'s)? ` + made + `\b` +
+			`|\bthis (?:\w+ )?(?:file|code|class|module|header)(?: is| was| has been)? ` + made + `\b` +
 			`|^\W*(?:auto(?:matically)?[- ]?generated (?:by|from|with|using|file|code)|generated (?:automatically|file|code))\b` +
 			`|^\W*(?:(?:code|file) )?` + made + `\b(?s:.{0,200}?)` + keep +
 			`|^\W*` + keep + `(?s:.{0,100}?)` + made + `\b`),

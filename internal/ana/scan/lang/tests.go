@@ -8,7 +8,7 @@ import (
 
 // testFolders hold tests, or the helpers and fixtures of tests.
 var testFolders = []string{
-	"test", "tests", "Test", "Tests", "__tests__", "__test__", "__tests_dts__", "spec", "e2e", "cypress",
+	"test", "tests", "Test", "Tests", "__tests__", "__test__", "__tests_dts__", "e2e", "cypress",
 	"testdata", "__fixtures__", "__mocks__", "__snapshots__",
 	"androidTest", "commonTest", "integrationTest", "jvmTest", "testFixtures",
 }
@@ -17,7 +17,8 @@ var testFolders = []string{
 // Helpers and fixtures count; a source file with tests inside it does not.
 func IsTest(file string) bool {
 	dir, base := path.Split(file)
-	if language := For(file); language != nil {
+	language := For(file)
+	if language != nil {
 		stem := strings.TrimSuffix(base, path.Ext(base))
 		if slices.ContainsFunc(language.tests, func(pattern string) bool { return matches(pattern, stem) }) {
 			return true
@@ -25,6 +26,10 @@ func IsTest(file string) bool {
 	}
 	for folder := range strings.SplitSeq(dir, "/") {
 		if slices.Contains(testFolders, folder) || strings.HasSuffix(folder, "Tests") || strings.HasSuffix(folder, ".Test") {
+			return true
+		}
+		// Elsewhere, a folder of this name holds a specification.
+		if folder == "spec" && language != nil && (language.Name == "ruby" || language.family == ecmaFamily) {
 			return true
 		}
 	}

@@ -12,6 +12,13 @@ import (
 // between the name and its modifiers.
 const maxHead = 48
 
+// Each name is recorded once in each of these roles.
+const (
+	useGroup = iota
+	memberGroup
+	attributeGroup
+)
+
 // readType reads a type's declaration. A nested type is reached through the
 // one around it, so it is recorded only to show that its name is taken.
 func (p *parser) readType(keyword int, top bool) int {
@@ -147,11 +154,15 @@ func (p *parser) readUse(i int) int {
 	if p.scripted && p.Kind(i-1) == '\\' {
 		name = p.Src[p.Tokens[i-1].Start:p.Tokens[end].End]
 	}
-	if p.IsNew(0, name) && !strings.ContainsAny(name, " \t\r\n/") {
+	if p.IsNew(useGroup, name) && !strings.ContainsAny(name, " \t\r\n/") {
 		p.facts.Uses = append(p.facts.Uses, facts.Use{Name: strings.ReplaceAll(name, p.separator, "."), Line: p.Line(i)})
 	}
 	if p.scripted {
 		return end
+	}
+	// In C#, [Audit] is short for [AuditAttribute].
+	if before := p.Kind(i - 1); p.importsNamespaces && i < p.listEnd && (before == '[' || before == ',' || before == ':') && p.IsNew(attributeGroup, name) {
+		p.facts.Uses = append(p.facts.Uses, facts.Use{Name: name + "Attribute", Line: p.Line(i)})
 	}
 	return i
 }
@@ -177,7 +188,7 @@ func (p *parser) declaresMember(i, end int) bool {
 
 func (p *parser) readMember(i int) {
 	next := p.Kind(i + 1)
-	if p.extends && (next == '(' || next == '<' || next == '{' && !p.importsNamespaces) && p.IsNew(1, p.Text(i)) {
+	if p.extends && (next == '(' || next == '<' || next == '{' && !p.importsNamespaces) && p.IsNew(memberGroup, p.Text(i)) {
 		p.facts.Uses = append(p.facts.Uses, facts.Use{Name: invoked + p.Text(i), Line: p.Line(i)})
 	}
 }

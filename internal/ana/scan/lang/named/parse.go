@@ -22,6 +22,8 @@ type parser struct {
 	spaces []space
 	// bodyEnd closes the outermost brackets that are not a namespace's.
 	bodyEnd int
+	// listEnd closes the latest square brackets, which may hold attributes.
+	listEnd int
 }
 
 type space struct {
@@ -52,8 +54,13 @@ func (d *Dialect) Parse(_, src string, f *facts.Facts) {
 			if d.scripted && !strings.ContainsAny(p.Value(i), `$\`) {
 				p.CountQuote(i, &f.Counts)
 			}
+		case '[':
+			p.listEnd = p.Pair(i)
 		case '{', '(':
-			p.bodyEnd = max(p.bodyEnd, p.Pair(i))
+			// PHP declares things conditionally, in if (!function_exists(...)) {...}.
+			if !d.scripted || p.Kind(i) == '(' || p.Text(p.Pair(i-1)-1) != "if" {
+				p.bodyEnd = max(p.bodyEnd, p.Pair(i))
+			}
 		}
 	}
 }

@@ -135,9 +135,8 @@ func (l *linker) link(f *facts.Facts) {
 		}
 	}
 	for _, use := range f.Uses {
-		var files []tree.ID
-		files, use.Name = l.lookUp(use.Name)
-		l.record(files, use)
+		files, name := l.lookUp(use.Name)
+		l.record(files, facts.Use{Name: name, Line: use.Line})
 	}
 }
 

@@ -104,9 +104,8 @@ func (r *resolver) child(dirs []string, name string) module {
 // own if it is a submodule, and otherwise to m's.
 func (r *resolver) link(m module, imp *facts.Import, links *tree.Links) {
 	kind := tree.KindOf(imp)
-	all := facts.Use{Name: facts.All, Line: imp.Line}
 	if imp.Names == nil {
-		links.Use(m.file, kind, all)
+		links.Use(m.file, kind, facts.Use{Name: facts.All, Line: imp.Line})
 		return
 	}
 	if !imp.Has(facts.Members) {
@@ -127,9 +126,9 @@ func (r *resolver) link(m module, imp *facts.Import, links *tree.Links) {
 			links.Add(m.file, kind, imp.Line, use)
 		}
 	}
-	for name, file := range submodules {
-		if !narrowed[name] {
-			links.Use(file, kind, all)
+	for _, use := range imp.Names {
+		if file, ok := submodules[use.Name]; ok && !narrowed[use.Name] {
+			links.Use(file, kind, facts.Use{Name: facts.All, Line: use.Line})
 		}
 	}
 }

@@ -50,7 +50,9 @@ func (s *search) follow(from *module, imp *facts.Import) (found, relays []item) 
 				continue
 			}
 			members := s.member(holder.module, name, from)
-			if found = append(found, members...); name != "super" && (members != nil || rest == "") {
+			found = append(found, members...)
+			isChild := holder.module.children[name] != nil && len(members) == len(holder.module.children[name])
+			if name != "super" && !isChild && (members != nil || rest == "") {
 				relays = append(relays, item{file: holder.file, name: name})
 			}
 		}
