@@ -129,9 +129,18 @@ func (c *Context) addFiles(root *project.Root, scan *scanfile.Scan, files []stri
 		} else {
 			f.Neighbours = neighboursOf(root, x, pkg.Path, file)
 		}
-		f.Conventions = stampHabits(scan.ConventionsFor(pkg, f.Language))
+		f.Conventions = stampHabits(habitsOf(scan, pkg, f))
 		c.Files = append(c.Files, f)
 	}
+}
+
+// habitsOf leaves out the way of naming files that does not apply to this one.
+func habitsOf(scan *scanfile.Scan, pkg *scanfile.Package, f FileContext) []scanfile.Habit {
+	other := scanfile.TopicComponentFiles
+	if scanfile.IsComponentFile(f.File) {
+		other = scanfile.TopicFileNames
+	}
+	return slices.DeleteFunc(scan.ConventionsFor(pkg, f.Language), func(h scanfile.Habit) bool { return h.Topic == other })
 }
 
 func packageContext(scan *scanfile.Scan, p *scanfile.Package) PackageContext {

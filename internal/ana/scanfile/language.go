@@ -33,6 +33,9 @@ func LanguageOf(file string) Language {
 	return byExtension()[path.Ext(file)]
 }
 
+// IsComponentFile reports a JSX file, which projects name unlike their other modules.
+func IsComponentFile(file string) bool { return path.Ext(file) == ".jsx" || path.Ext(file) == ".tsx" }
+
 var byExtension = sync.OnceValue(func() map[string]Language {
 	table := map[string]Language{}
 	add := func(name string, ecosystem Ecosystem, extensions ...string) {

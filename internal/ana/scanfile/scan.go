@@ -12,9 +12,6 @@ import (
 // SchemaVersion is the only value that Anatomia's validating reader accepts.
 const SchemaVersion = "1.0"
 
-// TimeLayout is how Anatomia writes a time, always in UTC.
-const TimeLayout = "2006-01-02T15:04:05.000Z"
-
 // Scan is the part of scan.json that we compute or read. A loaded Scan is
 // shared between calls and must not be changed.
 type Scan struct {
@@ -59,7 +56,7 @@ func (o Optional) MarshalJSON() ([]byte, error) {
 // Overview names the project and dates the scan.
 type Overview struct {
 	Project   string `json:"project"`
-	ScannedAt string `json:"scannedAt"` // in TimeLayout
+	ScannedAt string `json:"scannedAt"`
 	Depth     string `json:"depth"`
 }
 

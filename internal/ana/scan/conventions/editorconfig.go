@@ -17,11 +17,10 @@ import (
 type editorConfigs struct {
 	tree   *survey.Tree
 	parsed map[string]*editorconfig.Editorconfig
-	globs  *editorconfig.CachedParser
 }
 
 func newEditorConfigs(tree *survey.Tree) editorConfigs {
-	return editorConfigs{tree, map[string]*editorconfig.Editorconfig{}, editorconfig.NewCachedParser()}
+	return editorConfigs{tree, map[string]*editorconfig.Editorconfig{}}
 }
 
 // editorOptions are the properties from which Prettier takes its defaults.
@@ -61,7 +60,7 @@ func (e editorConfigs) properties(file string) map[string]setting {
 		config := e.load(source)
 		for i := len(config.Definitions) - 1; i >= 0; i-- {
 			section := config.Definitions[i]
-			if !e.matches(section.Selector, survey.Within(dir, file)) {
+			if !selects(section.Selector, survey.Within(dir, file)) {
 				continue
 			}
 			for key, value := range section.Raw {
@@ -87,10 +86,12 @@ func (e editorConfigs) load(source string) *editorconfig.Editorconfig {
 	return e.parsed[source]
 }
 
-func (e editorConfigs) matches(selector, name string) bool {
+// selects matches a section's name. The library would expand a range such as
+// {1..999999999} in memory, so ranges, which no source file needs, match nothing.
+func selects(selector, name string) bool {
 	if !strings.Contains(selector, "/") {
 		selector = "**/" + selector
 	}
-	matched, _ := e.globs.FnmatchCase("/"+strings.TrimPrefix(selector, "/"), "/"+name) // a bad pattern matches nothing
-	return matched
+	// Here "**" crosses folders even in the middle of a name, as in "lib/**.js".
+	return survey.Match(strings.ReplaceAll(strings.TrimPrefix(selector, "/"), "**.", "**/*."), name)
 }

@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/bifold/bifold/internal/ana/scan/survey"
 	"github.com/bifold/bifold/internal/ana/scanfile"
 )
@@ -109,7 +107,7 @@ func covers(config string, patterns []string, file string) bool {
 		if pattern = strings.TrimSuffix(pattern, "/"); !strings.Contains(pattern, "/") {
 			pattern = "**/" + pattern
 		}
-		if doublestar.MatchUnvalidated(path.Clean("/" + pattern)[1:]+"/**", name) {
+		if survey.Match(path.Clean("/" + pattern)[1:]+"/**", name) {
 			covered = !negated
 		}
 	}

@@ -71,7 +71,7 @@ func caseOf(name string) nameCase {
 }
 
 func (c *counts) addDeclarations(language scanfile.Language, file string, decls []facts.Decl) {
-	components := isComponentFile(file)
+	components := scanfile.IsComponentFile(file)
 	for _, d := range decls {
 		kind, named := kindOf(d.Kind)
 		if !named || strings.HasPrefix(d.Name, "__") {
@@ -119,7 +119,7 @@ func (c *counts) addFileName(language scanfile.Language, file string) {
 		stem = stem[:i]
 	}
 	kind := fileNames
-	if isComponentFile(file) {
+	if scanfile.IsComponentFile(file) {
 		kind = componentFileNames
 	}
 	c[nameCounter(kind, caseOf(stem))]++

@@ -2,8 +2,6 @@ package conventions
 
 import (
 	"encoding/binary"
-	"path"
-	"strings"
 
 	"github.com/bifold/bifold/internal/ana/scan/lang/facts"
 	"github.com/bifold/bifold/internal/ana/scanfile"
@@ -109,5 +107,3 @@ func eachCount(tally []byte, visit func(id counter, n int)) {
 // countsInTests reports whether test code votes on a matter. Tests are
 // formatted like the rest, but name, import and fail in their own way.
 func (id counter) countsInTests() bool { return id <= noSemicolons }
-
-func isComponentFile(file string) bool { return strings.HasSuffix(path.Ext(file), "sx") }

@@ -18,7 +18,9 @@ var sideFolders = []string{
 	"docs", "doc", "bench", "benches", "benchmark", "benchmarks", "test", "tests", "__tests__", "e2e", "scripts", "tools",
 }
 
-func isAuxiliary(dir string) bool { return survey.InFolder(dir, sideFolders) }
+func isAuxiliary(dir string) bool {
+	return survey.InFolder(dir, sideFolders) || strings.Contains("/"+dir, "/template-") || strings.Contains("/"+dir, "/tests-")
+}
 
 // summarize fills in the packages and Anatomia's sections, which describe the
 // repository by its primary package.

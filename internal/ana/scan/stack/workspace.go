@@ -4,8 +4,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/bifold/bifold/internal/ana/scan/survey"
 	"github.com/bifold/bifold/internal/ana/scanfile"
 )
@@ -37,7 +35,7 @@ func (p *pkg) lists(dir string) bool {
 	listed := false
 	for _, member := range p.members {
 		pattern, excludes := strings.CutPrefix(member, "!")
-		if doublestar.MatchUnvalidated(path.Clean(pattern), dir) {
+		if survey.Match(path.Clean(pattern), dir) {
 			if excludes {
 				return false
 			}

@@ -4,7 +4,6 @@ package survey
 
 import (
 	"fmt"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -57,34 +56,6 @@ func New(name string, files []File, read func(path string) ([]byte, error)) *Tre
 	return t
 }
 
-// Split parts a clean path into its folder, which is "." at the root, and its name.
-func Split(file string) (dir, name string) {
-	if i := strings.LastIndexByte(file, '/'); i >= 0 {
-		return file[:i], file[i+1:]
-	}
-	return ".", file
-}
-
-// Upward yields dir and each folder above it, ending with ".".
-func Upward(dir string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for at := dir; yield(at) && at != "."; {
-			at, _ = Split(at)
-		}
-	}
-}
-
-// Within returns file's path from dir, which must hold it or be it.
-func Within(dir, file string) string {
-	switch dir {
-	case file:
-		return "."
-	case ".":
-		return file
-	}
-	return file[len(dir)+1:]
-}
-
 // Folders lists, in order, the folders that hold a file directly.
 func (t *Tree) Folders() []string { return slices.Sorted(maps.Keys(t.names)) }
 
@@ -134,22 +105,6 @@ func (t *Tree) Problems() []Problem {
 	}
 	return problems
 }
-
-// InFolder reports whether a folder with one of the names is part of dir.
-func InFolder(dir string, names []string) bool {
-	for folder := range strings.SplitSeq(dir, "/") {
-		if slices.Contains(names, folder) {
-			return true
-		}
-	}
-	return false
-}
-
-var fixtureFolders = []string{"testdata", "fixtures", "fixture", "__fixtures__", "__snapshots__", "third_party", "third-party"}
-
-// IsFixture reports whether dir holds input for tests, or others' code. Its
-// manifests are not the project's packages, nor its files the project's style.
-func IsFixture(dir string) bool { return InFolder(dir, fixtureFolders) }
 
 // Under lists the files below a folder other than the root.
 func (t *Tree) Under(dir string) []File {
