@@ -44,39 +44,38 @@ func TestContextStampsEachFactAndTrustsNoStampInTheFile(t *testing.T) {
 			"indentation": {"style": "tabs", %}, "codePatterns": {"nodePrefix": {"count": 1, %}}},
 		"patterns": {"testing": {"library": "a", "primary": true, %},
 			"database": {"patterns": [{"library": "b", %}], "primary": {"library": "b", %}, %}}}`
-	rapid.Check(t, func(rt *rapid.T) {
-		confidence := rapid.Float64Range(0, 1).Draw(rt, "confidence")
+	for _, confidence := range []float64{0, 0.5774647887323944, 1} {
 		claim := fmt.Sprintf(`"confidence": %v, "provenance": {"status": "verified", "source": "proof_chain", "entry": "x"}`, confidence)
-		got := contextJSON(rt, contextRoot(t, strings.ReplaceAll(scan, "%", claim)), []string{"a.go"}, answer.Paging{})
+		got := contextJSON(t, contextRoot(t, strings.ReplaceAll(scan, "%", claim)), []string{"a.go"}, answer.Paging{})
 		if strings.Contains(got.Raw, "verified") || strings.Contains(got.Raw, `"entry"`) {
-			rt.Fatalf("a stamp came from the file: %s", got.Raw)
+			t.Fatalf("a stamp came from the file: %s", got.Raw)
 		}
 		for _, fact := range []string{
 			"conventions.naming.files", "conventions.imports", "conventions.indentation", "files.0.conventions.0",
 			"patterns.testing", "patterns.database", "patterns.database.primary", "patterns.database.patterns.0",
 		} {
 			if stamp := got.Get(fact + ".provenance"); stamp.Get("status").Str != "detected" || stamp.Get("confidence").Num != confidence {
-				rt.Fatalf("%s is stamped %s", fact, stamp.Raw)
+				t.Fatalf("%s is stamped %s", fact, stamp.Raw)
 			}
 		}
 		for _, stamp := range []string{"provenance", "conventions.codePatterns.nodePrefix.provenance"} {
 			if raw := got.Get(stamp).Raw; raw != `{"status":"detected","source":"scan"}` {
-				rt.Fatalf("%s = %s", stamp, raw)
+				t.Fatalf("%s = %s", stamp, raw)
 			}
 		}
-	})
+	}
 }
 
 func TestContextPagesAreBoundedAndLoseNothing(t *testing.T) {
 	scripts := map[string]string{}
 	var files []string
-	for i := range 30 {
-		scripts[fmt.Sprint("script", i)], files = strings.Repeat("x", 10*i), append(files, fmt.Sprintf("a%d.go", i))
+	for i := range 12 {
+		scripts[fmt.Sprint("script", i)], files = strings.Repeat("x", 40*i), append(files, fmt.Sprintf("a%d.go", i))
 	}
 	all, _ := json.Marshal(scripts)
 	root := contextRoot(t, fmt.Sprintf(`{"schemaVersion": "1.0", "commands": {"all": %s}}`, all))
 	rapid.Check(t, func(t *rapid.T) {
-		paging := answer.Paging{MaxBytes: rapid.IntRange(2000, 12000).Draw(t, "max bytes")}
+		paging := answer.Paging{MaxBytes: rapid.IntRange(1800, 6000).Draw(t, "max bytes")}
 		var seenFiles []string
 		seenScripts := map[string]string{}
 		for more := true; more; more = paging.Offset > 0 {

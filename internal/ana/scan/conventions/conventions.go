@@ -5,7 +5,6 @@ package conventions
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/bifold/bifold/internal/ana/scan/survey"
@@ -154,6 +153,8 @@ func (g *group) store(repository []scanfile.Convention) {
 			return c.SetBy == ""
 		case c == repository[i]:
 			return true
+		case c.SetBy == "" && repository[i].SetBy != "":
+			return false // the formatter leaves this package alone
 		case c.Value == repository[i].Value && c.SetBy == repository[i].SetBy:
 			return len(g.files) < ownStyleFiles || c.SetBy != "" || !c.Firm() && repository[i].Firm() && !c.Mixed
 		}
@@ -175,9 +176,10 @@ type ballot map[string]int
 // winner returns the value with the most votes, the first by name on a tie,
 // and the number of all votes.
 func (b ballot) winner() (value string, total int) {
-	for _, candidate := range slices.Sorted(maps.Keys(b)) {
-		if total += b[candidate]; b[candidate] > b[value] {
-			value = candidate
+	most := 0
+	for candidate, n := range b {
+		if total += n; n > most || n == most && candidate < value {
+			value, most = candidate, n
 		}
 	}
 	return value, total

@@ -131,7 +131,7 @@ var styleCases = map[string]struct {
 		},
 		map[string]string{
 			"src/x.ts quotes": "double by .prettierrc", "src/x.ts indentation": "4 spaces by .prettierrc", "src/x.ts semicolons": "never by .prettierrc",
-			"web/x.ts quotes": "single by .prettierrc", "old/x.ts semicolons": "always 12/12",
+			"web/x.ts quotes": "single by .prettierrc", "old/x.ts quotes": "double 6/6",
 		},
 	},
 	"Prettier's options in a program are read where they are literals": {

@@ -104,7 +104,12 @@ func covers(config string, patterns []string, file string) bool {
 	covered := false
 	for _, pattern := range patterns {
 		pattern, negated := strings.CutPrefix(strings.TrimSpace(pattern), "!")
-		if pattern = strings.TrimSuffix(pattern, "/"); !strings.Contains(pattern, "/") {
+		pattern = strings.TrimSuffix(pattern, "/")
+		// Only a name with a wildcard, or one that the path holds, can match.
+		if !strings.ContainsAny(pattern, "*?[{") && !strings.Contains(name, path.Base(pattern)) {
+			continue
+		}
+		if !strings.Contains(pattern, "/") {
 			pattern = "**/" + pattern
 		}
 		if survey.Match(path.Clean("/" + pattern)[1:]+"/**", name) {

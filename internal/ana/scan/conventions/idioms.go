@@ -23,7 +23,7 @@ func (c *counts) addIdioms(language scanfile.Language, src []byte, f *facts.Fact
 	} else if n(facts.NamedExports) > 0 {
 		c[namedExports]++
 	}
-	if language.Ecosystem == scanfile.Go && n(facts.ErrorChecks) > 0 {
+	if language.Ecosystem == scanfile.Go && n(facts.ErrorChecks) > 0 && n(facts.WrappedErrors)+n(facts.PlainErrors) > 0 {
 		c.addGoWrapping(src)
 	}
 }
@@ -31,13 +31,19 @@ func (c *counts) addIdioms(language scanfile.Language, src []byte, f *facts.Fact
 // addGoWrapping counts how context is added to an error that was returned.
 // An error made from nothing has no cause to keep or lose, so it has no vote.
 func (c *counts) addGoWrapping(src []byte) {
-	c[wrappedWithPackage] = bytes.Count(src, []byte("errors.Wrap"))
+	if bytes.Contains(src, []byte("Wrap")) {
+		c[wrappedWithPackage] = bytes.Count(src, []byte("errors.Wrap"))
+	}
 	for {
-		_, call, found := bytes.Cut(src, []byte("fmt.Errorf("))
+		// Searching from the capital is several times faster than from "fmt".
+		before, call, found := bytes.Cut(src, []byte("Errorf("))
 		if !found {
 			return
 		}
 		call, src, _ = bytes.Cut(call, []byte("\n"))
+		if !bytes.HasSuffix(before, []byte("fmt.")) {
+			continue
+		}
 		if bytes.Contains(call, []byte("%w")) {
 			c[wrappedWithW]++
 		} else if bytes.Contains(call, []byte(" err)")) || bytes.Contains(call, []byte(" err.Error())")) {

@@ -2,9 +2,9 @@ package conventions
 
 import "bytes"
 
-// indentSample bounds the bytes read for a file's indentation. A file does not
-// change its habit halfway, and the scan's time goes with this number.
-const indentSample = 6 << 10
+// A file does not change its habit halfway, so reading stops after this many
+// bytes, or as soon as this many blocks agree.
+const indentSample, indentAgreement = 6 << 10, 3
 
 // indentUnit finds the commonest step by which a line that opens a block is
 // followed. Steps elsewhere are alignment: continued lines and comment stars.
@@ -19,7 +19,9 @@ func indentUnit(src []byte) (unit counter, found bool) {
 		indent := line[:len(line)-len(bytes.TrimLeft(line, " \t"))]
 		if step, deeper := bytes.CutPrefix(indent, previous); opened && deeper {
 			if unit, ok := unitOf(step); ok {
-				steps[unit]++
+				if steps[unit]++; steps[unit] == indentAgreement {
+					return unit, true
+				}
 			}
 		}
 		previous, opened = indent, opensBlock(text)

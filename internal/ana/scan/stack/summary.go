@@ -22,6 +22,9 @@ func isAuxiliary(dir string) bool {
 	return survey.InFolder(dir, sideFolders) || strings.Contains("/"+dir, "/template-") || strings.Contains("/"+dir, "/tests-")
 }
 
+// onlyTooling reports the private root of a workspace, whose own files configure the members.
+func (p *pkg) onlyTooling() bool { return p.private && len(p.joined) > 0 && len(p.needs) == 0 }
+
 // summarize fills in the packages and Anatomia's sections, which describe the
 // repository by its primary package.
 func summarize(tree *survey.Tree, packages []*pkg, scan *scanfile.Scan) {
@@ -29,7 +32,7 @@ func summarize(tree *survey.Tree, packages []*pkg, scan *scanfile.Scan) {
 		scan.Packages = append(scan.Packages, p.Package)
 	}
 	// The products come first, the largest leading.
-	ranked := slices.DeleteFunc(slices.Clone(packages), func(p *pkg) bool { return p.ownFiles == 0 })
+	ranked := slices.DeleteFunc(slices.Clone(packages), func(p *pkg) bool { return p.ownFiles == 0 || p.onlyTooling() })
 	slices.SortStableFunc(ranked, func(a, b *pkg) int { return cmp.Compare(b.ownFiles, a.ownFiles) })
 	primary, root := choosePrimary(packages, ranked)
 
@@ -61,7 +64,7 @@ func choosePrimary(packages, ranked []*pkg) (primary, root *pkg) {
 	primary = root
 	// A root with real code is the product even beside a larger front end.
 	const rootAdvantage = 4
-	if len(ranked) > 0 && (root.kind == nil || root.private && root.isWorkspace() || ranked[0].ownFiles > rootAdvantage*root.ownFiles) {
+	if len(ranked) > 0 && (root.kind == nil || root.onlyTooling() || ranked[0].ownFiles > rootAdvantage*root.ownFiles) {
 		primary = ranked[0]
 	}
 	for _, p := range roots {

@@ -2,6 +2,7 @@ package survey
 
 import (
 	"encoding/xml"
+	"fmt"
 	"io"
 	"maps"
 	"path"
@@ -39,6 +40,9 @@ func (t *Tree) Doc(file string) Doc {
 // parse picks the syntax by the file's name. A dot file with no extension,
 // such as .prettierrc, is JSON if it starts like it and otherwise YAML.
 func parse(file, text string) (Doc, error) {
+	if tooDeep(text) {
+		return nil, fmt.Errorf("nested deeper than the limit of %d", MaxNesting)
+	}
 	var doc map[string]any
 	var err error
 	data := []byte(text)
@@ -57,6 +61,23 @@ func parse(file, text string) (Doc, error) {
 		err = yaml.Unmarshal(data, &doc)
 	}
 	return doc, err
+}
+
+// MaxNesting bounds a manifest's open brackets, since the parsers recurse.
+const MaxNesting = 500
+
+// tooDeep also counts brackets in strings, which errs only far below the limit.
+func tooDeep(text string) bool {
+	depth := 0
+	for i := 0; i < len(text) && depth <= MaxNesting; i++ {
+		switch text[i] {
+		case '[', '{':
+			depth++
+		case ']', '}':
+			depth = max(depth-1, 0)
+		}
+	}
+	return depth > MaxNesting
 }
 
 // Get returns the value at the keys, or nil.

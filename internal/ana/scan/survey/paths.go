@@ -59,6 +59,10 @@ const maxAlternatives = 16
 // Match reports whether a path fits a pattern from a manifest. A pattern that
 // is malformed, or too costly, fits nothing.
 func Match(pattern, name string) bool {
+	// Most patterns of a long list fail on their literal start, which is cheap to see.
+	if special := strings.IndexAny(pattern, `*?[{\`); special > 1 && !strings.HasPrefix(name, pattern[:special-1]) {
+		return false
+	}
 	if strings.Count(pattern, "{") > 2 && strings.Count(pattern, ",") > maxAlternatives {
 		return false
 	}

@@ -9,8 +9,7 @@ import (
 	"strings"
 )
 
-// MaxManifestBytes bounds a manifest or a tool's configuration. It also bounds
-// how deep the parsers, which recurse, can be made to go.
+// MaxManifestBytes bounds a manifest or a tool's configuration.
 const MaxManifestBytes = 512 << 10
 
 // File is one file of the repository that the scan did not skip.
@@ -34,7 +33,7 @@ type Tree struct {
 	Files []File
 
 	read     func(path string) ([]byte, error)
-	names    map[string][]string // of the files in each folder, sorted
+	names    map[string][]string // of the files in each folder
 	texts    map[string]string
 	docs     map[string]Doc
 	problems map[string]string
@@ -69,7 +68,8 @@ func (t *Tree) Has(file string) bool { return t.First(Split(file)) != "" }
 func (t *Tree) First(dir string, names ...string) string {
 	here := t.names[dir]
 	for _, name := range names {
-		if _, found := slices.BinarySearch(here, name); found {
+		// Equality, which compares lengths first, beats a binary search in all but huge folders.
+		if slices.Contains(here, name) {
 			return name
 		}
 	}
