@@ -208,17 +208,36 @@ func matchFinding(look *proof.Look, stored *proof.Finding, query string) Matched
 	if stored.Concern {
 		return matched
 	}
-	fields := map[string]*json.RawMessage{
-		"id": &matched.ID, "category": &matched.Category, "anchor": &matched.Anchor, "status": &matched.Status,
-		"line": &matched.Line, "severity": &matched.Severity, "suggested_action": &matched.SuggestedAction,
-		"related_assertions": &matched.RelatedAssertions, "resolves": &matched.Resolves,
-	}
 	for key, value := range stored.JSON.ForEach {
-		if field := fields[key.Str]; field != nil {
+		if field := matched.rawField(key.Str); field != nil {
 			*field = json.RawMessage(value.Raw)
 		}
 	}
 	return matched
+}
+
+func (m *MatchedFinding) rawField(key string) *json.RawMessage {
+	switch key {
+	case "id":
+		return &m.ID
+	case "category":
+		return &m.Category
+	case "anchor":
+		return &m.Anchor
+	case "status":
+		return &m.Status
+	case "line":
+		return &m.Line
+	case "severity":
+		return &m.Severity
+	case "suggested_action":
+		return &m.SuggestedAction
+	case "related_assertions":
+		return &m.RelatedAssertions
+	case "resolves":
+		return &m.Resolves
+	}
+	return nil
 }
 
 func placeFinding(look *proof.Look, stored *proof.Finding) FindingPlace {

@@ -1,8 +1,11 @@
 package git
 
 import (
+	"bufio"
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -71,47 +74,61 @@ func (r *Repo) steps(ctx context.Context, head string, command ...string) ([]Mom
 	if prefix := r.Prefix(); prefix != "" {
 		command = append(command, "--relative="+prefix)
 	}
-	run := func(renames string) ([]byte, error) {
-		return r.Output(ctx, append(slices.Clip(command), renames, "--end-of-options", head, "--")...)
+	var commits []Moment
+	read := func(stdout *bufio.Reader) (err error) {
+		commits, err = parseSteps(stdout)
+		return err
 	}
-	out, err := run("-M")
-	if err != nil {
-		if out, err = run("-M100%"); err != nil {
-			return nil, err
-		}
+	run := func(renames string) error {
+		return r.Stream(ctx, nil, read, append(slices.Clip(command), renames, "--end-of-options", head, "--")...)
 	}
-	return parseSteps(records(out))
+	if run("-M") == nil {
+		return commits, nil
+	}
+	if err := run("-M100%"); err != nil {
+		return nil, err
+	}
+	return commits, nil
 }
 
-// parseSteps reads "HASH TIME" for a commit, then for each of its files
-// ":MODE MODE BEFORE AFTER STATUS", its path and, after a rename, its new path.
-func parseSteps(fields []string) ([]Moment, error) {
+// parseSteps reads NUL-ended fields: "HASH TIME" for a commit, then for each of its
+// files ":MODE MODE BEFORE AFTER STATUS", its path and, after a rename, its new path.
+func parseSteps(stdout *bufio.Reader) ([]Moment, error) {
 	var commits []Moment
-	for len(fields) > 0 {
-		words := strings.Fields(fields[0])
+	var err error
+	next := func() (field string) {
+		if err == nil {
+			field, err = stdout.ReadString(0)
+		}
+		return strings.TrimSuffix(field, "\x00")
+	}
+	for field := next(); err == nil; field = next() {
+		words := strings.Fields(field)
 		if len(words) > 0 && IsHash(words[0]) {
 			seconds, _ := strconv.ParseInt(words[len(words)-1], 10, 64) // Git prints nothing for a malformed date.
-			commits, fields = append(commits, Moment{Time: seconds, hash: words[0]}), fields[1:]
+			commits = append(commits, Moment{Time: seconds, hash: words[0]})
 			continue
 		}
-		length := 2
-		if len(words) == 5 && words[4][0] == 'R' {
-			length = 3
+		if len(words) != 5 {
+			return nil, fmt.Errorf("unexpected change from git: %.100q", field)
 		}
-		if len(words) != 5 || len(fields) < length {
-			return nil, fmt.Errorf("unexpected change from git: %.100q", fields[0])
+		step := Step{Path: next(), Before: unlessZero(words[2]), After: unlessZero(words[3])}
+		if words[4][0] == 'R' {
+			step.To = next()
 		}
-		step := Step{Path: fields[1], Before: unlessZero(words[2]), After: unlessZero(words[3])}
-		if length == 3 {
-			step.To = fields[2]
+		if err != nil {
+			return nil, fmt.Errorf("git's changes were cut short: %w", err)
 		}
 		if len(commits) == 0 {
 			commits = append(commits, Moment{})
 		}
 		last := &commits[len(commits)-1]
-		last.Steps, fields = append(last.Steps, step), fields[length:]
+		last.Steps = append(last.Steps, step)
 	}
-	return commits, nil
+	if errors.Is(err, io.EOF) {
+		return commits, nil
+	}
+	return nil, err
 }
 
 func unlessZero(object string) string {

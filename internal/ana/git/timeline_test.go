@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bufio"
 	"strings"
 	"testing"
 )
@@ -11,7 +12,7 @@ func FuzzParseSteps(f *testing.F) {
 	f.Add(":000000 100644 0 " + hash + " A\x00" + hash + "\x00")
 	f.Add(hash + " \x00:1 2 3 4 R\x00cut")
 	f.Fuzz(func(t *testing.T, out string) {
-		commits, _ := parseSteps(records([]byte(out)))
+		commits, _ := parseSteps(bufio.NewReader(strings.NewReader(out)))
 		for _, commit := range commits {
 			for _, step := range commit.Steps {
 				if !strings.Contains(out, "\x00"+step.Path) {

@@ -65,7 +65,9 @@ type Chain struct {
 	// remarks and changes list, by base name, what a query can match.
 	remarks map[string][]*Finding
 	changes map[string][]change
-	tracker *tracker
+	// timesChanged counts the entries that changed each path.
+	timesChanged map[string]int
+	tracker      *tracker
 }
 
 // Entry is one recorded proof.

@@ -50,7 +50,7 @@ type change struct {
 // that match always share theirs.
 func (c *Chain) index() {
 	c.meta.ChainRuns = len(c.Entries)
-	c.remarks, c.changes = map[string][]*Finding{}, map[string][]change{}
+	c.remarks, c.changes, c.timesChanged = map[string][]*Finding{}, map[string][]change{}, map[string]int{}
 	add := func(remark *Finding) {
 		if remark.File != "" && remark.Status == Active {
 			c.remarks[baseName(remark.File)] = append(c.remarks[baseName(remark.File)], remark)
@@ -66,6 +66,7 @@ func (c *Chain) index() {
 		}
 		for _, file := range entry.Files {
 			c.changes[baseName(file)] = append(c.changes[baseName(file)], change{entry, file})
+			c.timesChanged[file]++
 		}
 	}
 }

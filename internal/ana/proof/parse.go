@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
+	"unsafe"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/tidwall/gjson"
@@ -39,7 +41,8 @@ func Parse(name string, data []byte) (*Chain, error) {
 	found := checkSyntax(text)
 	parser := parser{chain: &Chain{sealed: map[string]bool{}}}
 	if found == nil {
-		parser.readChain(gjson.ParseBytes(text))
+		// Nothing else holds text, so the chain's strings can share its memory.
+		parser.readChain(gjson.Parse(unsafe.String(unsafe.SliceData(text), len(text))))
 		found = parser.damage
 	}
 	if found == nil {
@@ -58,6 +61,13 @@ func Parse(name string, data []byte) (*Chain, error) {
 }
 
 func checkSyntax(text []byte) *damage {
+	if !utf8.Valid(text) {
+		valid := 0
+		for r, size := utf8.DecodeRune(text); r != utf8.RuneError || size > 1; r, size = utf8.DecodeRune(text[valid:]) {
+			valid += size
+		}
+		return &damage{int64(valid), errors.New("the text is not UTF-8")}
+	}
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(text), allowCutText)
 	_, err := decoder.ReadValue()
 	if syntax, ok := errors.AsType[*jsontext.SyntacticError](err); ok {

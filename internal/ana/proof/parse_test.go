@@ -15,6 +15,7 @@ var damagedChains = map[string]string{
 	"":                                     "chain:1:1: the file is empty",
 	"{\"entries\": [\n{\"slug\": \"a\"":    "chain:2:13: unexpected EOF",
 	"{\"entries\": []}\n{}":                "chain:2:1: there is more text",
+	"{\"\uFFFD\xe9\": 1}":                  "chain:1:4: the text is not UTF-8",
 	"[]":                                   `chain:1:1: a chain is an object with a list of "entries"`,
 	`{"entries": {}}`:                      "chain:1:13: a chain is an object",
 	"\n{\"entries\": [{},\n 7]}":           `chain:3:2: each item of "entries" must be an object`,

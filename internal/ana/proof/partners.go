@@ -39,7 +39,7 @@ func (c *Chain) Partners(query string) (partners []Partner, droppedTwin bool) {
 		return nil, false
 	}
 	partners = slices.DeleteFunc(partnersIn(holders, matches), func(partner Partner) bool {
-		if len(c.holders(partner.File, func(stored string) bool { return stored == partner.File })) < minEntriesPerFile {
+		if c.timesChanged[partner.File] < minEntriesPerFile {
 			return true
 		}
 		twin := testTwins(partner.File, query)
@@ -68,14 +68,12 @@ func partnersIn(entries []*Entry, isQuery func(string) bool) []Partner {
 		}
 		focused++
 		for _, file := range entry.Files {
-			if !isQuery(file) {
-				slugs[file] = append(slugs[file], entry.Slug)
-			}
+			slugs[file] = append(slugs[file], entry.Slug)
 		}
 	}
 	var partners []Partner
 	for file, named := range slugs {
-		if together := len(named); together >= minTogether {
+		if together := len(named); together >= minTogether && !isQuery(file) {
 			slices.Sort(named)
 			named = slices.DeleteFunc(slices.Compact(named), func(slug string) bool { return slug == "" })
 			partners = append(partners, Partner{File: file, Together: together, Of: focused, Slugs: named})
