@@ -16,7 +16,8 @@ type Cycle struct {
 }
 
 // newCycles finds a shortest ring through each new import that ties together
-// files which were not in a cycle together before.
+// files which were not in a cycle together before. A file that is in a ring
+// already shown starts no other, or joining a large tangle would list dozens.
 func (c *change) newCycles() []Cycle {
 	old := func(file index.FileID) (index.FileID, bool) {
 		path := c.after.Path(file)
@@ -33,16 +34,16 @@ func (c *change) newCycles() []Cycle {
 	}
 
 	var cycles []Cycle
-	shown := map[[2]index.FileID]bool{}
+	shown := map[index.FileID]bool{}
 	for tangle := range c.after.Tangles() {
 		for _, from := range tangle {
 			for _, edge := range c.importsWithin(from, tangle) {
-				if shown[[2]index.FileID{from, edge.To}] || !isNew(edge) {
+				if shown[from] || !isNew(edge) {
 					continue
 				}
 				ring, cycle := c.ringThrough(edge, tangle), Cycle{Line: int(edge.Line)}
-				for i, file := range ring {
-					shown[[2]index.FileID{file, ring[(i+1)%len(ring)]}] = true
+				for _, file := range ring {
+					shown[file] = true
 					cycle.Files = append(cycle.Files, c.after.Path(file))
 				}
 				cycles = append(cycles, cycle)

@@ -60,6 +60,8 @@ func TestBrokenImports(t *testing.T) {
 	ts := files{"tide.ts": tide, "dock.ts": "import { high } from './tide'\n"}
 	golang := files{"go.mod": "module m\n", "p/tide.go": goTide, "p/dock.go": goUser, "main.go": "package main\n\nimport \"m/p\"\n\nvar x = p.High()\n"}
 	python := files{"sea/__init__.py": "", "sea/tide.py": "def high(): pass\n", "sea/moon.py": "", "a.py": "from sea import moon, tide\n", "b.py": "from sea.tide import high\n"}
+	rust := files{"Cargo.toml": "[package]\nname = 'sea'\n", "src/lib.rs": "mod dock;\nmod tide;\n", "src/tide.rs": "pub fn high() {}\n", "src/dock.rs": "use crate::tide::high;\n"}
+	java := files{"sea/Tide.java": "package sea;\npublic class Tide {}\n", "sea/Dock.java": "package sea;\nclass Dock { Tide t; }\n"}
 	for name, c := range map[string]struct {
 		before, edits files
 		want          string
@@ -76,6 +78,9 @@ func TestBrokenImports(t *testing.T) {
 		"go users edited in vain": {golang, files{"p/tide.go": gone, "p/dock.go": "\n" + goUser, "main.go": "\n" + golang["main.go"]}, "main.go:6 p/dock.go:4"},
 		"go merged into its user": {golang, files{"p/tide.go": gone, "p/dock.go": goTide + "var depth = High()\n"}, ""},
 		"go renamed in a package": {golang, files{"p/tide.go": gone, "p/water.go": goTide}, ""},
+		"rust deleted":            {rust, files{"src/tide.rs": gone}, "src/dock.rs:1 src/lib.rs:2"},
+		"rust became a folder":    {rust, files{"src/tide.rs": gone, "src/tide/mod.rs": rust["src/tide.rs"]}, ""},
+		"java deleted":            {java, files{"sea/Tide.java": gone}, "sea/Dock.java:2"},
 		"python deleted":          {python, files{"sea/tide.py": gone}, "a.py:1 b.py:1"},
 		"python name dropped":     {python, files{"sea/tide.py": gone, "a.py": "from sea import moon\n"}, "b.py:1"},
 		"python became a package": {python, files{"sea/tide.py": gone, "sea/tide/__init__.py": "high = 1\n"}, ""},

@@ -15,7 +15,7 @@ import (
 type crate struct {
 	Package  struct{ Name string }
 	Lib      struct{ Path string }
-	Features map[string]any
+	Features map[string][]string
 	Test     []cargoTarget
 }
 
@@ -135,9 +135,6 @@ func modulePath(file string) string {
 // By convention, "full" turns on all that are stable.
 func (c *crate) features(src string, required []string) []string {
 	features := slices.Clone(required)
-	if _, ok := c.Features["full"]; ok {
-		features = append(features, "full")
-	}
 	if at := strings.Index(src, "#![cfg("); at >= 0 {
 		const header = 1024 // inner attributes stand together, above the code
 		for _, gate := range rust().gate.FindAllString(src[at:min(len(src), at+header)], -1) {
@@ -145,6 +142,9 @@ func (c *crate) features(src string, required []string) []string {
 				features = append(features, match[1])
 			}
 		}
+	}
+	if full, ok := c.Features["full"]; ok {
+		features = append(slices.DeleteFunc(features, func(name string) bool { return slices.Contains(full, name) }), "full")
 	}
 	slices.Sort(features)
 	return slices.Compact(features)

@@ -51,8 +51,7 @@ func (p *Planner) nodeTest(file string) (run, bool) {
 	runner := runnerOf(file, src, packages)
 	// Only its content tells a test from a helper when both are named by their folder.
 	if stem := strings.TrimSuffix(file, path.Ext(file)); !hasSuffix(stem, ".test", ".spec", ".cy") {
-		imported := runner != nil && imports(src, runner.modules)
-		if !declaresTests(src) || runner != nil && runner.suffixOnly && !imported && !hasSuffix(stem, "test", "spec") {
+		if !declaresTests(src) || runner != nil && runner.suffixOnly && !hasSuffix(stem, "test", "spec") {
 			return run{}, false
 		}
 	}

@@ -115,7 +115,7 @@ func TestNode(t *testing.T) {
 		"rt/a.test.mjs":         `import test from "node:test"`,
 		"e2e/[id].spec.ts":      "import { test } from '@playwright/test'",
 		"-b.spec.ts":            "import { test } from '@playwright/test'",
-		"src/__tests__/boot.ts": "export const boot = 1",
+		"src/__tests__/boot.ts": "import { test } from 'vitest'\ntest('shared', () => {})",
 		"src/says.test.ts":      "const name = 'bun:test'",
 		"old/test/app.js":       "describe('app', function () {})",
 		"old/test/server.js":    "module.exports = {}",
@@ -153,12 +153,12 @@ func TestNode(t *testing.T) {
 func TestCargo(t *testing.T) {
 	const test = "#[cfg(test)]\nmod tests {\n    #[tokio::test]\n    fn a() {}\n}\n"
 	p := planner(files{
-		"net/Cargo.toml":       "[package]\nname = 'net'\n[features]\nfull = []\n[[test]]\nname = 'slow'\npath = 'tests/long.rs'\nrequired-features = ['clock']\n",
+		"net/Cargo.toml":       "[package]\nname = 'net'\n[features]\nfull = ['io']\n[[test]]\nname = 'slow'\npath = 'tests/long.rs'\nrequired-features = ['clock']\n",
 		"net/src/lib.rs":       test,
 		"net/src/io/mod.rs":    test,
 		"net/src/tcp.rs":       test,
 		"net/src/plain.rs":     "// #[test] is not here\n#[cfg(test)]\nmod tests;",
-		"net/tests/tls.rs":     "#![cfg(all(feature = \"tls\", not(feature = \"ring\")))]\n",
+		"net/tests/tls.rs":     "#![cfg(all(feature = \"io\", feature = \"tls\", not(feature = \"ring\")))]\n",
 		"net/tests/it/a.rs":    test,
 		"net/examples/a.rs":    test,
 		"net/tests/it/main.rs": "",
