@@ -135,7 +135,7 @@ var styleCases = map[string]struct {
 		},
 	},
 	"Prettier's options in a program are read where they are literals": {
-		files{"prettier.config.js": "export default {\n  // useTabs: true,\n  singleQuote: true,\n  printWidth: 90,\n}\n", "a#.js": loudScript},
+		files{"prettier.config.js": "export default {\n  // useTabs: true,\n  overrides: [{ files: ['*.md'], options: { tabWidth: 8 } }],\n  singleQuote: true,\n  printWidth: 90,\n}\n", "a#.js": loudScript},
 		map[string]string{"x.js quotes": "single by prettier.config.js", "x.js indentation": "2 spaces by prettier.config.js", "x.js line_width": "90 by prettier.config.js"},
 	},
 	"a shared Prettier configuration is unknown, so the count stands": {

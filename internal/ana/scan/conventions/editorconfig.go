@@ -3,6 +3,7 @@ package conventions
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -58,8 +59,7 @@ func (e editorConfigs) properties(file string) map[string]setting {
 		}
 		source := path.Join(dir, editorconfig.ConfigNameDefault)
 		config := e.load(source)
-		for i := len(config.Definitions) - 1; i >= 0; i-- {
-			section := config.Definitions[i]
+		for _, section := range slices.Backward(config.Definitions) {
 			if !selects(section.Selector, survey.Within(dir, file)) {
 				continue
 			}

@@ -47,7 +47,7 @@ var (
 	// Oxfmt takes Prettier's options.
 	prettierData = []string{".oxfmtrc.json", ".oxfmtrc.jsonc", ".prettierrc", ".prettierrc.json", ".prettierrc.yaml", ".prettierrc.yml", ".prettierrc.toml"}
 	prettierCode = []string{
-		".prettierrc.json5", ".prettierrc.js", ".prettierrc.mjs", ".prettierrc.cjs", ".prettierrc.ts",
+		"oxfmt.config.ts", ".prettierrc.json5", ".prettierrc.js", ".prettierrc.mjs", ".prettierrc.cjs", ".prettierrc.ts",
 		"prettier.config.js", "prettier.config.mjs", "prettier.config.cjs", "prettier.config.ts", "prettier.config.mts",
 	}
 )
@@ -56,7 +56,7 @@ var (
 func (f *formatters) prettier(s *settings, dir, file string, editor editorOptions) bool {
 	var options survey.Doc
 	name := f.tree.First(dir, prettierData...)
-	if manifest := f.tree.Doc(path.Join(dir, "package.json")); manifest.Has("prettier") && !strings.HasPrefix(name, ".oxfmt") {
+	if manifest := f.tree.Doc(path.Join(dir, "package.json")); manifest.Has("prettier") && !strings.Contains(name, "oxfmt") {
 		name, options = "package.json", manifest.Table("prettier")
 	} else if name != "" {
 		options = f.prettierFile(path.Join(dir, name))
@@ -76,7 +76,7 @@ func (f *formatters) prettier(s *settings, dir, file string, editor editorOption
 			maps.Copy(options, override.Table("options"))
 		}
 	}
-	if strings.HasPrefix(name, ".oxfmt") {
+	if strings.Contains(name, "oxfmt") {
 		prettierOptions(s, options, editor, oxfmtWidth)
 	} else {
 		prettierOptions(s, options, editor, prettierWidth)
@@ -114,7 +114,10 @@ var literalOption = sync.OnceValue(func() *regexp.Regexp {
 // literalOptions reads a configuration that is a program, which is never run.
 // It gives nil unless every option that we use is spelt out or left out.
 func literalOptions(code string) survey.Doc {
-	code, _, _ = strings.Cut(code, "overrides")
+	// Overrides are for other kinds of file, as a rule.
+	if before, rest, found := strings.Cut(code, "overrides"); found {
+		code = before + rest[endOfList(rest):]
+	}
 	options := survey.Doc{}
 	for _, m := range literalOption().FindAllStringSubmatch(code, -1) {
 		switch n, err := strconv.Atoi(m[2]); {
@@ -131,4 +134,19 @@ func literalOptions(code string) survey.Doc {
 		return nil
 	}
 	return options
+}
+
+// endOfList returns the offset at which the first list in code closes.
+func endOfList(code string) int {
+	depth := 0
+	for i, c := range code {
+		if c == '[' {
+			depth++
+		} else if c == ']' {
+			if depth--; depth <= 0 {
+				return i
+			}
+		}
+	}
+	return len(code)
 }
