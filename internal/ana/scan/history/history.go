@@ -14,7 +14,7 @@ import (
 // Reading stops at whichever of these comes first. Older commits say little of
 // today's code, and where one merge brings thousands of files they cost a lot.
 const (
-	MaxCommits = 5000
+	MaxCommits = 3000
 	MaxEdits   = 300_000
 )
 
