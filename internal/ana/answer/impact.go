@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/bifold/bifold/internal/ana/impact"
 	"github.com/bifold/bifold/internal/ana/index"
@@ -91,6 +92,8 @@ func ShouldITouch(ctx context.Context, root *project.Root, query ImpactQuery) (*
 		return nil, err
 	}
 	query.Files = distinct(query.Files)
+	// The last part of Tide.high or tide::high is what a file has to spell.
+	query.Symbol = strings.TrimSpace(query.Symbol[strings.LastIndexAny(query.Symbol, ".:")+1:])
 	a := impactAnswer{query: query, root: root, scan: scan, command: testrun.New(root, scan).Command, exists: root.Exists, Impact: Impact{
 		Symbol: query.Symbol, AlsoChange: []impact.Suggestion{}, Tests: []TestToRun{}, Findings: []proof.Remark{},
 		Conventions: StyleBriefs(scan, query.Files), Warnings: []Warning{}, Provenance: provenance.Predicted(),

@@ -26,7 +26,7 @@ const (
 	colWords         // cosine of the words in identifiers
 	colRareNames     // shared identifiers, each counting by its rarity
 	colRareOfMember  // as a share of the member's
-	colOwnNames      // identifiers that at most one other file has
+	colOwnNames      // identifiers that at most two other files have
 	colNamesMember   // the candidate's text names the member
 	colNamedByMember // the member's text names the candidate
 
@@ -88,7 +88,6 @@ const (
 	colRepositoryTwins // how often a twin test changes with its file
 	colRepositoryLocal // how often files that change together share a folder
 
-	colTaskLength
 	colTaskWords     // the task's words in the candidate's text
 	colTaskNames     // and as whole identifiers
 	colTaskRarest    // the rarest of those
@@ -100,7 +99,14 @@ const (
 	colTaskSubjects  // commits with a like subject touched it
 	colTaskTogether  // and touched a member too
 	colTaskTerm      // how surely one word of the task has meant this file
-	colTaskOnMember  // how much of the task the members' text explains
+	colTaskLength
+	colTaskOnMember   // how much of the task the members' text explains
+	colTaskOfMember   // the share of a member's name that it spells
+	colTaskLikeMember // how much of the likeness of past subjects falls on the members' commits
+	colTaskFixes      // it has a word of one of taskKinds
+	colTaskAdds
+	colTaskSweeps
+	colTaskDocuments
 	colTaskAlone     // how commits with these words differ from others: in being alone,
 	colTaskCompany   // in size,
 	colTaskWithTests // and in touching tests
@@ -141,8 +147,8 @@ func Groups() []Group {
 		{"paths", colSameStem, colImporter},
 		{"imports", colImporter, numLinks},
 		{"candidate", colShortlist, colMembers},
-		{"change", colMembers, colTaskLength},
-		{"task", colTaskLength, colRelative},
+		{"change", colMembers, colTaskWords},
+		{"task", colTaskWords, colRelative},
 		{"relative", colRelative, colShare},
 		{"share", colShare, colLeadersChange},
 		{"leaders", colLeadersChange, numColumns},

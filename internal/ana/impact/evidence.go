@@ -152,7 +152,7 @@ func (q *Query) tellNames(m *member, file index.FileID) (string, float32) {
 		for len(theirs) > 0 && theirs[0].ID() < mine.ID() {
 			theirs = theirs[1:]
 		}
-		if len(theirs) == 0 || theirs[0].ID() != mine.ID() || q.isKeyword(mine.ID()) {
+		if len(theirs) == 0 || theirs[0].ID() != mine.ID() || q.keywords[mine.ID()] {
 			continue
 		}
 		// A name of several words is code; a rare single word is often just prose.
@@ -163,36 +163,12 @@ func (q *Query) tellNames(m *member, file index.FileID) (string, float32) {
 	var names []string
 	for range min(shown, len(terms)) {
 		at := slices.Index(weights, slices.Max(weights))
-		names, weights[at] = append(names, spelling(q.ix.TermText(terms[at]), m.identifiers())), 0
+		names, weights[at] = append(names, m.speller.spell(q.ix.TermText(terms[at]))), 0
 	}
 	if len(q.members) > 1 {
 		return fmt.Sprintf("shares names with %s (%s)", q.name(m), strings.Join(names, ", ")), total
 	}
 	return fmt.Sprintf("shares names (%s)", strings.Join(names, ", ")), total
-}
-
-// unfolded returns the identifiers of a text that have a capital or an underscore.
-func unfolded(text string) []string {
-	var identifiers []string
-	for identifier := range index.Identifiers(text) {
-		if strings.ContainsFunc(identifier, func(r rune) bool { return r < 'a' }) {
-			identifiers = append(identifiers, identifier)
-		}
-	}
-	return identifiers
-}
-
-// spelling returns the identifier that the index knows as name, so that a reader can search for it.
-func spelling(name string, identifiers []string) string {
-	const lowerCase = 0x20
-	for _, identifier := range identifiers {
-		alike := len(identifier) >= len(name) && identifier[len(identifier)-1]|lowerCase == name[len(name)-1]|lowerCase &&
-			(identifier[0] == '_' || identifier[0]|lowerCase == name[0]|lowerCase)
-		if alike && index.Name(identifier) == name {
-			return identifier
-		}
-	}
-	return name
 }
 
 func (q *Query) tellTask(_ *member, file index.FileID) (string, float32) {
@@ -206,7 +182,7 @@ func (q *Query) tellTask(_ *member, file index.FileID) (string, float32) {
 			word, rarest = term.text, term.weight/float32(len(holders))
 		}
 	}
-	return fmt.Sprintf("mentions %q, as the task does", spelling(word, q.task.identifiers)), rarest
+	return fmt.Sprintf("mentions %q, as the task does", q.task.speller.spell(word)), rarest
 }
 
 func (q *Query) tellPath(m *member, file index.FileID) (string, float32) {
@@ -214,7 +190,7 @@ func (q *Query) tellPath(m *member, file index.FileID) (string, float32) {
 	if other.stem == m.stem {
 		return "named like " + q.name(m), 1
 	}
-	return "its path resembles that of " + q.name(m), max(p.covered(m.stemWords, other.pathWords), p.covered(other.stemWords, m.pathWords))
+	return "has a path like " + q.name(m) + "'s", max(p.covered(m.stemWords, other.pathWords), p.covered(other.stemWords, m.pathWords))
 }
 
 func (q *Query) tellRoute(m *member, file index.FileID) (string, float32) {

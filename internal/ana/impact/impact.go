@@ -46,14 +46,15 @@ type Ranker struct {
 	ix         *index.Index
 	places     *places
 	past       *past
-	keywords   []index.Term // sorted
+	keywords   []bool // by term
+	idf        []float32
 	goPackages func() *goPackages
 	termTables sync.Pool
 }
 
 // New prepares an index for predictions, in time proportional to its size.
 func New(ix *index.Index) *Ranker {
-	r := &Ranker{ix: ix, places: newPlaces(ix), keywords: keywordTerms(ix)}
+	r := &Ranker{ix: ix, places: newPlaces(ix), keywords: keywordTerms(ix), idf: idfTable(ix.Len())}
 	r.past = newPast(ix, r.places)
 	r.goPackages = sync.OnceValue(func() *goPackages { return newGoPackages(ix) })
 	r.termTables.New = func() any { return new(make(termTable, ix.NumTerms())) }

@@ -3,7 +3,6 @@ package impact
 import (
 	"cmp"
 	"slices"
-	"sync"
 
 	"github.com/bifold/bifold/internal/ana/impact/forest"
 	"github.com/bifold/bifold/internal/ana/index"
@@ -32,10 +31,9 @@ type Query struct {
 // A member is a file of the change. One that the index lacks has no id, commits or edges.
 type member struct {
 	place
-	id      index.FileID
-	indexed bool
-	// identifiers returns those of the file's text that the index spells differently.
-	identifiers        func() []string
+	id                 index.FileID
+	indexed            bool
+	speller            speller
 	language, pkg      string
 	names, words       []index.Count
 	commits            []index.CommitID
@@ -76,11 +74,11 @@ func (r *Ranker) Examine(change Change) *Query {
 }
 
 func (r *Ranker) member(file File) member {
-	identifiers := sync.OnceValue(func() []string { return unfolded(string(file.Text)) })
+	spelling := speller{text: string(file.Text)}
 	id, ok := r.ix.Lookup(file.Path)
 	if !ok {
-		m := member{place: r.places.locate(file.Path), id: -1, identifiers: identifiers}
-		m.names, m.words = r.ix.Count(string(file.Text))
+		m := member{place: r.places.locate(file.Path), id: -1, speller: spelling}
+		m.names, m.words = r.ix.Count(spelling.text)
 		if like, ok := r.nearestOfKind(file.Path); ok {
 			m.language, m.pkg = like.Language, like.Package
 		}
@@ -88,7 +86,7 @@ func (r *Ranker) member(file File) member {
 	}
 	known := r.ix.File(id)
 	return member{
-		place: r.places.files[id], id: id, indexed: true, identifiers: identifiers, language: known.Language, pkg: known.Package,
+		place: r.places.files[id], id: id, indexed: true, speller: spelling, language: known.Language, pkg: known.Package,
 		names: r.ix.Names.Of(id), words: r.ix.Words.Of(id), commits: r.ix.CommitsOf(id),
 		imports: r.ix.Imports(id), importers: r.ix.Importers(id),
 	}
@@ -177,7 +175,7 @@ func (q *Query) describeChange() {
 	all[colRepositoryWithTests] = q.past.usual.withTests
 	all[colRepositoryTwins], all[colRepositoryLocal] = q.past.twins, q.past.local
 	for slot := range q.Rows {
-		copy(q.Rows[slot][colMembers:colTaskLength], all[colMembers:])
+		copy(q.Rows[slot][colMembers:colTaskWords], all[colMembers:])
 	}
 }
 

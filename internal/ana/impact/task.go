@@ -9,17 +9,29 @@ import (
 )
 
 const (
-	// maxTaskWords is how much of a task is read.
+	// maxTaskWords and maxTaskBytes are how much of a task is read.
 	maxTaskWords = 60
+	maxTaskBytes = 2048
 	// maxSubjects is how many of the commits that used a word are evidence.
 	maxSubjects = 200
 )
 
+// taskKinds lists words that say how far a change goes in any project, by the column that marks them.
+var taskKinds = [...]struct {
+	column int
+	words  string
+}{
+	{colTaskFixes, "fix fixes fixed bug handle avoid prevent correct ensure when"},
+	{colTaskAdds, "feat feature add adds added support implement allow introduce new option"},
+	{colTaskSweeps, "refactor rename move remove drop replace migrate cleanup clean lint clippy style format types typing deprecate deprecated upgrade bump all"},
+	{colTaskDocuments, "doc docs document documentation typo typos comment comments clarify example readme"},
+}
+
 // A task is the sentence that describes a change, in the index's terms.
 type task struct {
-	length      int
-	identifiers []string
-	terms       []taskTerm
+	words   []string
+	speller speller
+	terms   []taskTerm
 	// pathWords are its words among those of paths, and otherPathWords those of them in no member's path.
 	pathWords, otherPathWords []int32
 	// likeness holds, for each commit, how much its subject resembles the task.
@@ -38,11 +50,12 @@ type taskTerm struct {
 
 // readTask returns nil for a task with no words.
 func (q *Query) readTask(sentence string) *task {
+	sentence = sentence[:min(len(sentence), maxTaskBytes)]
 	words := wordsOf(sentence)
 	if words = words[:min(len(words), maxTaskWords)]; len(words) == 0 {
 		return nil
 	}
-	t := &task{length: len(words), identifiers: slices.Collect(index.Identifiers(sentence))}
+	t := &task{words: slices.Clip(words), speller: speller{text: sentence}}
 	add := func(text string, weight float32) {
 		id, ok := q.ix.Term(text)
 		if !ok || len(t.terms) > 4*maxTaskWords || slices.ContainsFunc(t.terms, func(known taskTerm) bool { return known.id == id }) {
@@ -58,7 +71,7 @@ func (q *Query) readTask(sentence string) *task {
 	for _, word := range words {
 		add(word, 1)
 	}
-	for _, identifier := range t.identifiers[:min(len(t.identifiers), maxTaskWords)] {
+	for identifier := range index.Identifiers(sentence) {
 		add(index.Name(identifier), 1)
 	}
 	for i, word := range words {

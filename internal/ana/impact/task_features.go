@@ -2,6 +2,7 @@ package impact
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/bifold/bifold/internal/ana/impact/forest"
 	"github.com/bifold/bifold/internal/ana/index"
@@ -39,29 +40,50 @@ func (q *Query) measureTask() {
 	if t == nil {
 		return
 	}
-	var total, onMember float32
-	var tilt habits
+	var total float32
 	for _, term := range t.terms {
 		total += term.weight * term.idf
-		onMember += term.weight * term.idf * truth(term.inMember)
 		q.matchTerm(term)
-		if commits := q.ix.CommitsWith(term.id); term.weight == 1 {
-			tilt = tilt.plus(q.past.habitsOf(commits), 1).plus(q.past.usual, -1)
-		}
 	}
-	q.matchSubjects()
-	tilt = habits{}.plus(tilt, 1/sqrt(float32(t.length)))
+	all := q.describeTask()
+	all[colTaskOnMember] /= total + 1
+	all[colTaskLikeMember] = q.matchSubjects()
 	for slot, file := range q.Files {
 		row, here := &q.Rows[slot], &q.places.files[file]
 		row[colTaskWords] /= total + 1
 		row[colTaskPath] = q.places.shared(t.pathWords, here.pathWords)
 		row[colTaskOtherPath] = q.places.shared(t.otherPathWords, here.pathWords)
 		row[colTaskStem] = q.places.covered(here.stemWords, t.pathWords)
-		row[colTaskLength], row[colTaskOnMember] = float32(t.length), onMember/(total+1)
-		// The offset keeps "no task" below every task.
-		const offset = 10
-		row[colTaskAlone], row[colTaskCompany], row[colTaskWithTests] = offset+tilt.alone, offset+tilt.company, offset+tilt.withTests
+		copy(row[colTaskLength:colRelative], all[colTaskLength:])
 	}
+}
+
+// describeTask fills the task's columns that are the same in every row.
+func (q *Query) describeTask() (all forest.Row) {
+	t := q.task
+	all[colTaskLength] = float32(len(t.words))
+	var tilt habits
+	for _, term := range t.terms {
+		all[colTaskOnMember] += term.weight * term.idf * truth(term.inMember)
+		if term.weight == 1 {
+			tilt = tilt.plus(q.past.habitsOf(q.ix.CommitsWith(term.id)), 1).plus(q.past.usual, -1)
+		}
+	}
+	// The offset keeps "no task" below every task.
+	const offset = 10
+	tilt = habits{offset, offset, offset}.plus(tilt, 1/sqrt(all[colTaskLength]))
+	all[colTaskAlone], all[colTaskCompany], all[colTaskWithTests] = tilt.alone, tilt.company, tilt.withTests
+	for i := range q.members {
+		all[colTaskOfMember] = max(all[colTaskOfMember], q.places.covered(q.members[i].stemWords, t.pathWords))
+	}
+	for _, kind := range taskKinds {
+		for word := range strings.FieldsSeq(kind.words) {
+			if at := slices.Index(t.words, word); at >= 0 {
+				all[kind.column] = max(all[kind.column], 1/float32(1+at))
+			}
+		}
+	}
+	return all
 }
 
 // matchTerm credits the candidates whose text has a term of the task, and those that it has meant before.
@@ -99,9 +121,10 @@ func (q *Query) eachHolder(postings []index.Count, visit func(*forest.Row, index
 	}
 }
 
-// matchSubjects lets past commits vote for their files, by how much their subjects resemble the task.
-func (q *Query) matchSubjects() {
-	var ofMembers float32
+// matchSubjects lets past commits vote for their files, by how much their subjects resemble
+// the task. It returns the share of the votes that went to the members.
+func (q *Query) matchSubjects() float32 {
+	var ofMembers, total float32
 	for i, likeness := range q.task.likeness {
 		if likeness == 0 {
 			continue
@@ -110,7 +133,7 @@ func (q *Query) matchSubjects() {
 		commit := q.ix.Commit(id)
 		weight := likeness * sqrt(q.past.commits[id].weighted)
 		together := truth(slices.ContainsFunc(commit.Files, func(file index.FileID) bool { return q.hops[file] == 1 }))
-		ofMembers += together * weight
+		ofMembers, total = ofMembers+together*weight, total+weight
 		for _, file := range commit.Files {
 			if row := q.rowOf(q.Rows, file); row != nil {
 				row[colTaskSubjects] += weight
@@ -121,4 +144,5 @@ func (q *Query) matchSubjects() {
 	for slot := range q.Rows {
 		q.Rows[slot][colTaskTogether] /= ofMembers + 0.005
 	}
+	return ofMembers / (total + 0.005)
 }

@@ -15,6 +15,7 @@ import (
 type termTable []struct {
 	weight float32 // times the candidate's term frequency, for a cosine
 	rarity float32 // one over the number of other files that hold it
+	own    float32 // the same, where there are at most two
 	focus  float32 // how much of the task it spells
 }
 
@@ -24,42 +25,41 @@ const keywords = `and as assert async await bool break case catch class const co
 	number of or package pass private pub public require return self static string struct the this throw to true try
 	type use var void while with`
 
-func keywordTerms(ix *index.Index) []index.Term {
-	var terms []index.Term
+func keywordTerms(ix *index.Index) []bool {
+	terms := make([]bool, ix.NumTerms())
 	for word := range strings.FieldsSeq(keywords) {
 		if term, ok := ix.Term(word); ok {
-			terms = append(terms, term)
+			terms[term] = true
 		}
 	}
-	slices.Sort(terms)
 	return terms
 }
 
-func (r *Ranker) isKeyword(term index.Term) bool {
-	_, ok := slices.BinarySearch(r.keywords, term)
-	return ok
-}
-
-func norm(text *index.Text, counts []index.Count) float32 {
-	var sum float32
-	for _, c := range counts {
-		weight := c.TF() * text.IDF(c.ID())
-		sum += weight * weight
+// idfTable holds index.Text.IDF by the number of files that hold a term, to spare a logarithm for each.
+func idfTable(files int) []float32 {
+	table := make([]float32, files+1)
+	for holders := 1; holders <= files; holders++ {
+		table[holders] = float32(math.Log(float64(files) / float64(holders)))
 	}
-	return sqrt(sum)
+	return table
 }
 
 func sqrt(v float32) float32 { return float32(math.Sqrt(float64(v))) }
 
 func (q *Query) scoreText(scores []float32, m *member) {
 	names := &q.ix.Names
-	length := norm(names, m.names) + 1
+	var squares float32
+	for _, c := range m.names {
+		weight := c.TF() * q.idf[len(names.Postings(c.ID()))]
+		squares += weight * weight
+	}
+	length := sqrt(squares) + 1
 	for _, c := range m.names {
 		holders := names.Postings(c.ID())
 		if len(holders) > maxHolders {
 			continue
 		}
-		idf := names.IDF(c.ID())
+		idf := q.idf[len(holders)]
 		weight := c.TF() * idf * idf / length
 		for _, holder := range holders {
 			scores[holder.ID()] += weight * holder.TF() / (names.Norm(holder.ID()) + 1)
@@ -89,12 +89,14 @@ func (q *Query) overlaps(text *index.Text, m *member, counts []index.Count, task
 	table := *pooled
 	var squares, allRare float32
 	for _, c := range counts {
-		entry, idf := &table[c.ID()], text.IDF(c.ID())
+		holders := len(text.Postings(c.ID()))
+		entry, idf := &table[c.ID()], q.idf[holders]
 		entry.weight = c.TF() * idf * idf
 		squares += entry.weight * c.TF()
-		if others := float32(len(text.Postings(c.ID()))) - truth(m.indexed); others > 0 && !q.isKeyword(c.ID()) {
+		if others := float32(holders) - truth(m.indexed); others > 0 && !q.keywords[c.ID()] {
 			entry.rarity = 1 / others
 			entry.focus = task.within(q.ix, c.ID()) * entry.rarity
+			entry.own = truth(others <= 2) * entry.rarity
 			allRare += entry.rarity
 		}
 	}
@@ -105,7 +107,7 @@ func (q *Query) overlaps(text *index.Text, m *member, counts []index.Count, task
 			o.cosine += entry.weight * c.TF()
 			o.rare += entry.rarity
 			o.focus += entry.focus
-			o.own += float32(int(2*entry.rarity)) / 2
+			o.own += entry.own
 		}
 		o.cosine /= sqrt(squares)*text.Norm(file) + 1
 		o.ofMember = o.rare / (allRare + 1)

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"math/rand/v2"
+	"slices"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/bifold/bifold/internal/ana/backtest"
+	"github.com/bifold/bifold/internal/ana/impact"
+	"github.com/bifold/bifold/internal/ana/index"
+	"github.com/bifold/bifold/internal/ana/scan/lang"
+)
+
+// Every commit is asked about from one of its source files. These are the
+// shares of commits that are asked about in other ways too.
+const (
+	askFromOther   = 0.15 // a test, a page of docs or a configuration file
+	askFromNew     = 0.3  // a file that the commit created
+	askFromSeveral = 0.25 // some or all of its files at once
+	withTask       = 0.5  // of all questions
+)
+
+// An example is a question about a past commit, with its candidates marked right or wrong.
+type example struct {
+	query *impact.Query
+	right []bool
+	// changed counts the commit's other files, candidates or not.
+	changed int
+}
+
+func (r *repository) examples() []example {
+	random := rand.New(rand.NewPCG(xxhash.Sum64String(r.name), 0))
+	var examples []example
+	ask := func(ix *index.Index, changes []backtest.Change) {
+		ranker := impact.New(ix)
+		for i := range changes {
+			change := &changes[i]
+			for _, files := range r.questions(ix, change, random) {
+				asked := impact.Change{Files: files}
+				if random.Float64() < withTask {
+					asked.Task = change.Subject
+				}
+				examples = append(examples, mark(ranker, asked, change))
+			}
+		}
+	}
+	for i, block := range r.Blocks {
+		ask(r.indexes[i], block.Changes)
+	}
+	// Shallow clones and young projects need true probabilities too.
+	for i, kept := range []int{0, 25}[:min(2, len(r.Blocks))] {
+		changes := r.Blocks[len(r.Blocks)-1-i].Changes
+		ask(forget(r.indexes[len(r.Blocks)-1-i], kept), changes[:len(changes)/3])
+	}
+	return examples
+}
+
+// questions returns the sets of files from which a commit is to be predicted.
+func (r *repository) questions(ix *index.Index, change *backtest.Change, random *rand.Rand) [][]impact.File {
+	var questions [][]impact.File
+	var edited, added []impact.File
+	for _, path := range backtest.Known(ix, change.Files) {
+		edited = append(edited, impact.File{Path: path})
+	}
+	for _, edit := range change.Added {
+		if text, ok := r.Texts[edit.Object]; ok && lang.For(edit.Path) != nil {
+			added = append(added, impact.File{Path: edit.Path, Text: text})
+		}
+	}
+	if start, ok := change.Pick(ix, change.Starts); ok {
+		questions = append(questions, []impact.File{{Path: start}})
+	}
+	others := slices.DeleteFunc(slices.Clone(edited), func(f impact.File) bool { return slices.Contains(change.Starts, f.Path) })
+	if len(others) > 0 && random.Float64() < askFromOther {
+		questions = append(questions, others[random.IntN(len(others)):][:1])
+	}
+	if len(added) > 0 && random.Float64() < askFromNew {
+		questions = append(questions, added[random.IntN(len(added)):][:1])
+	}
+	if all := slices.Concat(edited, added); len(all) > 1 && random.Float64() < askFromSeveral {
+		random.Shuffle(len(all), func(i, j int) { all[i], all[j] = all[j], all[i] })
+		questions = append(questions, all[:min(2+random.IntN(len(all)-1), 20)])
+	}
+	return questions
+}
+
+func mark(ranker *impact.Ranker, asked impact.Change, change *backtest.Change) example {
+	ix := ranker.Index()
+	others := slices.DeleteFunc(backtest.Known(ix, change.Files), func(path string) bool {
+		return slices.ContainsFunc(asked.Files, func(f impact.File) bool { return f.Path == path })
+	})
+	e := example{query: ranker.Examine(asked), changed: len(others)}
+	for _, file := range e.query.Files {
+		e.right = append(e.right, slices.Contains(others, ix.Path(file)))
+	}
+	return e
+}
+
+// forget returns a copy of an index that remembers only its newest commits.
+func forget(ix *index.Index, kept int) *index.Index {
+	data := &index.Data{Meta: ix.Meta}
+	for id := range index.FileID(ix.Len()) {
+		data.Files = append(data.Files, index.FileData{File: ix.File(id), Terms: ix.Bag(id), PackageImports: ix.PackageImports(id)})
+		for _, to := range ix.Imports(id) {
+			edge, _ := ix.Edge(id, to)
+			data.Edges = append(data.Edges, edge)
+		}
+	}
+	for id := range index.CommitID(min(kept, ix.NumCommits())) {
+		commit, subject := ix.Commit(id), ""
+		for _, term := range commit.Terms {
+			subject += ix.TermText(term) + " "
+		}
+		data.Commits = append(data.Commits, index.CommitData{
+			Time: commit.Time, Size: commit.Size, Files: commit.Files, Added: commit.Added, Subject: subject,
+		})
+	}
+	return index.Build(data)
+}
