@@ -18,17 +18,21 @@ import (
 	"github.com/bifold/bifold"
 	"github.com/bifold/bifold/internal/ana/project"
 	"github.com/bifold/bifold/internal/ana/provenance"
+	"github.com/bifold/bifold/internal/safefile"
 	"github.com/bifold/bifold/internal/suggest"
 )
 
-// MaxChainBytes is the largest chain that is read: some 9,000 of Anatomia's entries.
-const MaxChainBytes = 128 << 20
+// MaxChainBytes is the largest chain that is read: some 4,900 of Anatomia's entries.
+const MaxChainBytes = 64 << 20
 
 // KindNoChain is the failure to find a proof in a project that has recorded none.
 const KindNoChain = "no_proof_chain"
 
 // NoChainRemedy says how a project gets its first proof.
 const NoChainRemedy = "Record a proof with `ana proof new SLUG`, then `ana proof record SLUG`."
+
+// ArchiveRemedy says what to do with a chain that has outgrown a limit.
+const ArchiveRemedy = "Move the chain aside as an archive; the next proof starts a new one."
 
 // The results of an entry or a recheck, and the status of an assertion.
 const (
@@ -143,6 +147,9 @@ func Load(root *project.Root) (*Chain, error) {
 func Unreadable(err error) error {
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		remedy := "Make it a regular, readable file inside the project."
+		if errors.Is(err, safefile.ErrTooLarge) {
+			remedy = ArchiveRemedy
+		}
 		return project.Corrupt(project.ChainFile, nil, cause.Err, remedy)
 	}
 	return err

@@ -23,6 +23,15 @@ import (
 // ConflictMarker starts the line with which git opens a conflict.
 const ConflictMarker = "<<<<<<<"
 
+// Tiny values cost far more memory than their text, so they are bounded too. Both
+// limits are above what a real chain of MaxChainBytes holds.
+const (
+	maxCommas = 2_000_000
+	maxItems  = 200_000 // entries, events, findings and concerns together
+)
+
+var errTooMany = fmt.Errorf("the chain is over the limit of %d records and findings, or of %d values", maxItems, maxCommas)
+
 // JavaScript writes half a surrogate pair where it cuts a string short.
 var allowCutText = jsontext.AllowInvalidUTF8(true)
 
@@ -50,8 +59,10 @@ func Parse(name string, data []byte) (*Chain, error) {
 		return parser.chain, nil
 	}
 	remedy := "It was left as it is. Mend it, or restore it with `git restore " + project.ChainFile + "`."
-	if at := bytes.Index(append([]byte{'\n'}, text...), []byte("\n"+ConflictMarker)); at >= 0 {
-		found = &damage{int64(at), errors.New("git left a merge conflict here")}
+	if errors.Is(found.cause, errTooMany) {
+		remedy = ArchiveRemedy
+	} else if at := bytes.Index(text, []byte("\n"+ConflictMarker)); at >= 0 || bytes.HasPrefix(text, []byte(ConflictMarker)) {
+		found = &damage{int64(at + 1), errors.New("git left a merge conflict here")}
 		remedy = "It was left as it is. Run `ana proof merge` to keep the records of both sides."
 	}
 	line, column := safefile.Position(text, found.offset)
@@ -61,6 +72,9 @@ func Parse(name string, data []byte) (*Chain, error) {
 }
 
 func checkSyntax(text []byte) *damage {
+	if bytes.Count(text, []byte{','}) > maxCommas {
+		return &damage{0, errTooMany}
+	}
 	if !utf8.Valid(text) {
 		valid := 0
 		for r, size := utf8.DecodeRune(text); r != utf8.RuneError || size > 1; r, size = utf8.DecodeRune(text[valid:]) {
@@ -83,9 +97,9 @@ func checkSyntax(text []byte) *damage {
 }
 
 type parser struct {
-	chain   *Chain
-	remarks int
-	damage  *damage
+	chain  *Chain
+	items  int
+	damage *damage
 }
 
 func (p *parser) refuse(value gjson.Result, format string, args ...any) {
@@ -106,6 +120,10 @@ func (p *parser) eachObject(key string, list gjson.Result, visit func(gjson.Resu
 	for _, item := range list.ForEach {
 		if !item.IsObject() {
 			p.refuse(item, "each item of %q must be an object", key)
+			return
+		}
+		if p.items++; p.items > maxItems {
+			p.refuse(item, "%w", errTooMany)
 			return
 		}
 		visit(item)
@@ -176,8 +194,7 @@ func (p *parser) readEntry(stored gjson.Result) {
 }
 
 func (p *parser) readFinding(entry *Entry, stored gjson.Result, concern bool) *Finding {
-	p.remarks++
-	finding := &Finding{JSON: stored, Entry: entry, Status: Active, Concern: concern, order: p.remarks}
+	finding := &Finding{JSON: stored, Entry: entry, Status: Active, Concern: concern, order: p.items}
 	for key, value := range stored.ForEach {
 		switch key.Str {
 		case "id":

@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -30,6 +31,14 @@ func TestDamageIsReportedWithItsPosition(t *testing.T) {
 		_, err := Parse("chain", []byte(text))
 		if failure := bifold.AsError(err); failure == nil || failure.Kind != project.KindCorrupt || !strings.Contains(failure.Message, want) {
 			t.Errorf("%.60q: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestAFloodOfTinyValuesIsRefused(t *testing.T) {
+	for _, entries := range []string{`{"findings": [` + strings.Repeat("{},", maxItems) + "{}]}", `{"x": [` + strings.Repeat("0,", maxCommas+1) + "0]}"} {
+		if _, err := Parse("chain", []byte(`{"entries": [`+entries+"]}")); !errors.Is(err, errTooMany) {
+			t.Errorf("%.20s: got %v", entries, err)
 		}
 	}
 }

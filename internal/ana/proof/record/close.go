@@ -95,12 +95,12 @@ func planClosure(chain *proof.Chain, ids []string) (*Closure, error) {
 	case len(closure.Skipped) == 1:
 		return nil, closure.Skipped[0].failure
 	}
-	message := "none of the findings could be closed:"
+	lines := []string{"none of the findings could be closed:"}
 	for _, skipped := range closure.Skipped {
-		message += "\n  " + skipped.failure.Message
+		lines = append(lines, skipped.failure.Message)
 	}
 	return nil, &bifold.Error{
-		Kind: project.KindNotFound, Message: message, Remedy: "List the open ones with `ana proof findings`.",
+		Kind: project.KindNotFound, Message: strings.Join(lines, "\n  "), Remedy: "List the open ones with `ana proof findings`.",
 		Details: map[string]any{"code": "ALL_FAILED", "skipped": closure.Skipped},
 	}
 }

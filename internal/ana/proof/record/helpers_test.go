@@ -43,9 +43,9 @@ func tideRequest(root *project.Root, slug string) Request {
 	return Request{Slug: slug, Contract: root.Path("contract.yaml"), Options: quickly}
 }
 
-func mustRecord(t testing.TB, root *project.Root, slug string) {
+func recordTides(t testing.TB, root *project.Root) {
 	t.Helper()
-	if _, err := Record(t.Context(), root, tideRequest(root, slug)); err != nil {
+	if _, err := Record(t.Context(), root, tideRequest(root, "tides")); err != nil {
 		t.Fatal(err)
 	}
 }

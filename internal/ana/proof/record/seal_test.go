@@ -149,7 +149,7 @@ func TestWhatAnatomiaRewritesKeepsTheSeal(t *testing.T) {
 
 func TestBackdatingAFailedRecheckDoesNotMendTheProof(t *testing.T) {
 	root := newProject(t, "")
-	mustRecord(t, root, "tides")
+	recordTides(t, root)
 	for _, content := range []string{"high", "ebb"} {
 		testkit.WriteFiles(t, root.Dir, map[string]string{"tide.ini": content})
 		plan, err := PlanRecheck(root)

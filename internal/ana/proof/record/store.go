@@ -31,9 +31,10 @@ const (
 )
 
 const (
-	chainLock     = "proof_chain"
-	emptyChain    = "{\n  \"entries\": [],\n  \"schema\": 1\n}"
-	byteOrderMark = "\uFEFF"
+	chainLock       = "proof_chain"
+	emptyChain      = "{\n  \"entries\": [],\n  \"schema\": 1\n}"
+	leftoverPattern = project.AnaDir + "/.tmp-proof_chain.json[0-9]*"
+	byteOrderMark   = "\uFEFF"
 )
 
 // seal is stored with every record that ana writes.
@@ -113,13 +114,28 @@ func writeChain(root *project.Root, text string) error {
 		return &bifold.Error{
 			Kind:    project.KindWrite,
 			Message: fmt.Sprintf("%s would be over its limit of %d MiB", project.ChainFile, proof.MaxChainBytes>>20),
-			Remedy:  "Move the chain aside as an archive, and start a new one.",
+			Remedy:  proof.ArchiveRemedy,
 		}
 	}
 	if _, err := proof.Parse("the new chain", []byte(text)); err != nil {
 		return err
 	}
+	removeLeftovers(root)
 	return root.Write(project.ChainFile, []byte(text))
+}
+
+// removeLeftovers deletes the half-written copies that killed writers left beside
+// the chain. The lock is held, so none is in use.
+func removeLeftovers(root *project.Root) {
+	dir, err := root.Open()
+	if err != nil {
+		return
+	}
+	defer dir.Close()
+	leftovers, _ := fs.Glob(dir.FS(), leftoverPattern) // The pattern is well formed.
+	for _, name := range leftovers {
+		_ = dir.Remove(name) // One that stays does no harm.
+	}
 }
 
 func (u *update) addEntry(entry *storedEntry) error {

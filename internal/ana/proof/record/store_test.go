@@ -49,7 +49,7 @@ func inserted(t *testing.T, before, after string) string {
 func TestWritingToAnatomiasChainChangesNothingElse(t *testing.T) {
 	before := readFile(t, filepath.Join(testkit.Shared(t, "anatomia/data"), "proof_chain.json"))
 	root := newProject(t, before)
-	mustRecord(t, root, "tides")
+	recordTides(t, root)
 	recorded := chainText(t, root)
 	if added := inserted(t, before, recorded); !strings.HasPrefix(added, ",\n    {\n      \"slug\": \"tides\",\n      \"feature\": \"Tides <& \\\"marées\\\">\",") {
 		t.Errorf("added %.120q", added)
@@ -69,9 +69,9 @@ func TestWritingToAnatomiasChainChangesNothingElse(t *testing.T) {
 
 func TestAnEntryHasWhatAnatomiasReadersNeed(t *testing.T) {
 	root := newProject(t, "")
-	mustRecord(t, root, "tides")
+	recordTides(t, root)
 	entry := parseSound(t, chainText(t, root)).Entries[0].JSON
-	for _, path := range strings.Fields(`slug feature result contract.total contract.satisfied contract.unsatisfied contract.deviated
+	for path := range strings.FieldsSeq(`slug feature result contract.total contract.satisfied contract.unsatisfied contract.deviated
 		assertions.0.id assertions.0.says assertions.0.status acceptance_criteria.total timing.total_minutes hashes.contract completed_at
 		modules_touched rejection_cycles previous_failures build_concerns
 		findings.0.id findings.0.category findings.0.summary findings.0.file findings.0.anchor findings.0.status`) {
@@ -84,14 +84,15 @@ func TestAnEntryHasWhatAnatomiasReadersNeed(t *testing.T) {
 func TestWritesKeepTheFilesOwnLayout(t *testing.T) {
 	const before = "\uFEFF{\r\n\t\"z\": 1.50,\r\n\t\"entries\": [\r\n\t\t{\"slug\":\"\\u0061\", \"findings\": [{\"id\":\"a-C1\", \"x\": 1e3}]}\r\n\t],\r\n\t\"events\": null\r\n}\r\n"
 	root := newProject(t, before)
-	mustRecord(t, root, "tides")
+	recordTides(t, root)
 	added := inserted(t, before, chainText(t, root))
 	if strings.Count(added, "\n") != strings.Count(added, "\r\n\t\t") {
 		t.Errorf("added %q", added)
 	}
 	mustClose(t, root, "a-C1", "done")
 	after := chainText(t, root)
-	if !strings.HasPrefix(after, before[:strings.Index(before, "}]}")]+",") || len(parseSound(t, after).Events) != 1 {
+	finding, _, _ := strings.Cut(before, "}]}")
+	if !strings.HasPrefix(after, finding+",") || len(parseSound(t, after).Events) != 1 {
 		t.Errorf("got %q", after)
 	}
 }
@@ -142,6 +143,11 @@ func TestAKilledWriterLeavesAWholeChain(t *testing.T) {
 			t.Fatalf("round %d: the writer said %q, and %d entries became %d", round, line, entries, now)
 		}
 		entries = now
+	}
+	testkit.WriteFiles(t, root.Dir, map[string]string{".ana/.tmp-proof_chain.json42": "{"})
+	recordTides(t, root)
+	if files, _ := os.ReadDir(root.Path(project.AnaDir)); len(files) != 2 {
+		t.Errorf("the next writer left %v beside the chain and its lock", files)
 	}
 }
 
