@@ -109,6 +109,15 @@ var styleCases = map[string]struct {
 			"x.go error_handling": "wrap errors with %w 6/6", "x.go file_names": "",
 		},
 	},
+	"Rust: tests inside a source file say where tests go, and nothing of imports or errors": {
+		files{
+			"src/a#.rs": "use crate::b::B;\nfn read_tide() -> R {\n    b()?\n}\n",
+			"src/b#.rs": "#[cfg(test)]\nmod tests {\n    use super::*;\n    #[test]\n    fn high() { b().unwrap(); }\n}\n",
+		},
+		map[string]string{
+			"x.rs imports": "crate:: 6/6", "x.rs error_handling": "propagate errors with ? 6/6", "x.rs test_placement": "inside the source file 6/6",
+		},
+	},
 	"a language that is not parsed still has its indentation": {
 		files{"a#.lua": "function a()\n   return 1\nend\n"}, map[string]string{"x.lua indentation": "3 spaces 6/6"},
 	},
@@ -155,7 +164,7 @@ var styleCases = map[string]struct {
 		map[string]string{"x.py quotes": "single 6/6", "x.py line_width": "100 by pyproject.toml"},
 	},
 	"Ruff's formatter": {
-		files{"ruff.toml": "indent-width = 2\n[format]\n", "a#.py": python},
+		files{"ruff.toml": "indent-width = '2'\n[format]\n", "a#.py": python},
 		map[string]string{"x.py quotes": "double by ruff.toml", "x.py indentation": "2 spaces by ruff.toml"},
 	},
 	"Black that leaves strings alone": {

@@ -13,7 +13,9 @@ func (c *counts) addIdioms(language scanfile.Language, src []byte, f *facts.Fact
 	c[singleQuotes], c[doubleQuotes] = n(facts.SingleQuotes), n(facts.DoubleQuotes)
 	c[semicolons], c[noSemicolons] = n(facts.Semicolons), n(facts.NoSemicolons)
 	c[errorChecks], c[panics] = n(facts.ErrorChecks), n(facts.Panics)
-	c[propagations], c[unwraps] = n(facts.Propagations), n(facts.Unwraps)
+	if n(facts.Tests) == 0 { // a Rust file's own tests unwrap freely, and cannot be told apart here
+		c[propagations], c[unwraps] = n(facts.Propagations), n(facts.Unwraps)
+	}
 	c[emptyCatches], c[commentedCatches] = n(facts.EmptyCatches), n(facts.CommentedCatches)
 	c[handledCatches] = n(facts.Catches) - c[emptyCatches] - c[commentedCatches]
 	c[bareCatches], c[typedCatches] = n(facts.BareCatches), n(facts.Catches)-n(facts.BareCatches)

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -116,7 +117,7 @@ func (d Doc) Bool(otherwise bool, keys ...string) bool {
 	return otherwise
 }
 
-// Int returns the whole number at the keys.
+// Int returns the whole number at the keys, quoted or not.
 func (d Doc) Int(keys ...string) int {
 	switch n := d.Get(keys...).(type) {
 	case int:
@@ -125,6 +126,9 @@ func (d Doc) Int(keys ...string) int {
 		return int(n)
 	case float64:
 		return int(n)
+	case string:
+		number, _ := strconv.Atoi(n) // 0 for a word
+		return number
 	}
 	return 0
 }

@@ -88,7 +88,7 @@ func (t *Tree) Text(file string) string {
 	case len(data) > MaxManifestBytes:
 		t.Report(file, fmt.Errorf("larger than the limit of %d KiB", MaxManifestBytes>>10))
 	default:
-		text = strings.ReplaceAll(string(data), "\r\n", "\n")
+		text = strings.ReplaceAll(strings.ReplaceAll(string(data), "\r\n", "\n"), "\r", "\n")
 	}
 	t.texts[file] = text
 	return text
