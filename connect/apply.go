@@ -103,6 +103,9 @@ func (s site) notes(f file, c content, previous *stored, action Action) (notes [
 	if f.root == rootPinned {
 		notes = append(notes, fmt.Sprintf("%s does not tell a server which project is open, so the entry is for %s only.", f.name, s.project))
 	}
+	if f.root == rootVariable && f.scope == ScopeUser {
+		notes = append(notes, fmt.Sprintf("In the user's file, %s may not take %s for the open project. If the server finds none, connect without --global.", f.name, workspaceVariable))
+	}
 	if !f.comments && (len(c.mark) > 0 || !json.Valid(c.text)) {
 		notes = append(notes, f.name+" expects plain JSON, and may refuse this file for its comments, trailing commas or byte order mark.")
 	}

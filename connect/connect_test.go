@@ -234,6 +234,9 @@ func TestNotes(t *testing.T) {
 	if !strings.Contains(notes, "put tides on PATH") || !strings.Contains(notes, "expects plain JSON") {
 		t.Errorf("got %s", notes)
 	}
+	if notes := m.apply("cursor", Options{Global: true}, ActionAdded).Notes; !strings.Contains(notes[0], "without --global") {
+		t.Errorf("got %s", notes)
+	}
 }
 
 func TestFilesThatCannotBeEdited(t *testing.T) {

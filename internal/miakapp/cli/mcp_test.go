@@ -47,7 +47,7 @@ func (m *machine) serve(messages string, args ...string) (status int, stdout, st
 func TestToolsAndTheirArguments(t *testing.T) {
 	const moves = "confirm context dry_run expected_generation generation project "
 	want := map[string]string{
-		"check": "project", "status": "context project", "history": "limit project",
+		"discover": "flows limit mermaid tab", "check": "project", "status": "context project", "history": "limit project",
 		"release": "context project sha256", "upload": "context project upload_id",
 		"init":    "artifact context control_plane home project release starter",
 		"publish": moves + "expect_sha256 release", "activate": moves + "sha256", "rollback": moves + "sha256",
@@ -55,9 +55,6 @@ func TestToolsAndTheirArguments(t *testing.T) {
 	}
 	for _, tool := range newWorld(t).newMachine().connect().client.Tools() {
 		name := strings.TrimPrefix(tool.Name, "miakapp_")
-		if name == "discover" {
-			continue
-		}
 		properties, _ := tool.InputSchema.(map[string]any)["properties"].(map[string]any)
 		expected, known := want[name]
 		if got := slices.Sorted(maps.Keys(properties)); !known || !slices.Equal(got, slices.Sorted(strings.FieldsSeq(expected))) {
@@ -80,8 +77,7 @@ func TestReadOnlyServesNothingThatWrites(t *testing.T) {
 	for _, name := range (answer{t, strings.Split(stdout, "\n")[1]}).get("result.tools.#.name").Array() {
 		names = append(names, strings.TrimPrefix(name.Str, "miakapp_"))
 	}
-	names = slices.DeleteFunc(names, func(name string) bool { return name == "discover" })
-	if want := strings.Fields("check context_list context_show history release status upload"); !slices.Equal(names, want) {
+	if want := strings.Fields("check context_list context_show discover history release status upload"); !slices.Equal(names, want) {
 		t.Errorf("the tools are %v, want %v", names, want)
 	}
 }

@@ -185,9 +185,9 @@ func FuzzTuple(f *testing.F) {
 	for body := range requestBodies {
 		f.Add(body)
 	}
-	dir := f.TempDir()
+	r := newRig(f, f.TempDir(), sandbox.Options{NoRateLimits: true})
 	f.Fuzz(func(t *testing.T, body string) {
-		got := newRig(t, dir, sandbox.Options{}).post(home+"/component-uploads", body).outcome()
+		got := r.post(home+"/component-uploads", body).outcome()
 		if got != "201" && got != "400 invalid_request" && got != "413 limit_exceeded" {
 			t.Errorf("got %s", got)
 		}

@@ -25,14 +25,14 @@ const (
 
 // rig is a Plane with a home, a key, a token and a clock that tests move.
 type rig struct {
-	*testing.T
+	testing.TB
 	*sandbox.Plane
 	now        time.Time
 	key, token string
 }
 
-func newRig(t *testing.T, dir string, opts sandbox.Options) *rig {
-	r := &rig{T: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}
+func newRig(t testing.TB, dir string, opts sandbox.Options) *rig {
+	r := &rig{TB: t, now: time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)}
 	opts.Issuer, opts.Now = issuer, func() time.Time { return r.now }
 	r.Plane = must(sandbox.Open(dir, opts))
 	t.Cleanup(func() { r.Close() })
@@ -52,7 +52,7 @@ func must[T any](value T, err error) T {
 
 type answer struct {
 	*httptest.ResponseRecorder
-	t      *testing.T
+	t      testing.TB
 	fields map[string]any
 }
 
@@ -87,7 +87,7 @@ func (r *rig) send(method, path, bearer, body string, headers ...string) answer 
 	if request.Header.Get("Transfer-Encoding") != "" {
 		request.ContentLength = -1
 	}
-	a := answer{ResponseRecorder: httptest.NewRecorder(), t: r.T}
+	a := answer{ResponseRecorder: httptest.NewRecorder(), t: r.TB}
 	r.ServeHTTP(a, request)
 	_ = json.Unmarshal(a.Body.Bytes(), &a.fields) // Not every reply is JSON.
 	return a
