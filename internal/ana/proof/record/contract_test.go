@@ -46,6 +46,7 @@ var contractMistakes = []struct{ old, new, want string }{
 	{"run: grep", "run: ! grep", `c:5: YAML drops the "!" that starts ` + "`run`"},
 	{"run: grep -q high tide.ini", "run: [ -f tide.ini ]", "c:5: `run` must be text"},
 	{"run: grep -q high tide.ini", "run:", "c:3: assertion A001 has no `run`"},
+	{"water is known", "water: known", `c:4: not valid YAML: mapping values are not allowed in this context; check the indentation, and put text`},
 	{"    says", "\tsays", "not valid YAML"},
 	{"says: High water is known", "says: a\n    says: b", `c:5: not valid YAML: mapping key "says" already defined`},
 	{"findings:", "  - {id: A001, says: Again, run: exit}\nfindings:", "c:6: two assertions have the id A001"},

@@ -77,6 +77,9 @@ func (f *form) yamlFault(at *yaml.Node, err error) {
 		at = &yaml.Node{Line: line}
 		_, message, _ = strings.Cut(message, ": ")
 	}
+	if strings.HasPrefix(message, "mapping values are not allowed") {
+		message += `; check the indentation, and put text that has ": " in quotes`
+	}
 	f.fault(at, "not valid YAML: %s", message)
 }
 
