@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/bifold/bifold/internal/miakapp/sandbox"
 	"github.com/bifold/bifold/mcptest"
 )
 
@@ -192,4 +193,14 @@ func TestOverStdioConfirmIsForTheBytesLastSeen(t *testing.T) {
 	third := m.build("third")
 	a.call("publish", confirm).fails("artifact")
 	a.call("publish", arguments{"confirm": true, "expect_sha256": third, "expected_generation": 2}).want("generation", 3)
+}
+
+func TestReadsShareATokenAndWritesDoNot(t *testing.T) {
+	m := newWorld(t).newMachine()
+	a := m.connect()
+	a.call("status", nil).want("ok", true)
+	a.call("status", nil).want("ok", true)
+	m.wantSeen("discovery", "exchange", "pointer", "discovery", "pointer")
+	m.must(m.plane.RevokeKey(sandbox.KeyID(m.env["MIAKAPP_HOME_KEY"])))
+	a.call("publish", arguments{"confirm": true}).fails("authorization", "revoked")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/bifold/bifold"
+	"github.com/bifold/bifold/internal/miakapp/client"
 	"github.com/bifold/bifold/internal/miakapp/failure"
 	"github.com/bifold/bifold/internal/miakapp/ident"
 	"github.com/bifold/bifold/internal/miakapp/journal"
@@ -146,7 +147,8 @@ func (app *App) move(cmd *cobra.Command, p *project.Project, request publish.Req
 		return err
 	}
 	defer j.Close()
-	home, err := app.signIn(cmd.Context(), p.Home, credential)
+	// A fresh token, so that a key revoked a moment ago cannot publish.
+	home, err := app.signIn(cmd.Context(), p.Home, credential, new(client.Tokens))
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/bifold/bifold"
 	"github.com/bifold/bifold/internal/miakapp/client"
 	"github.com/bifold/bifold/internal/miakapp/contexts"
 	"github.com/bifold/bifold/internal/miakapp/failure"
@@ -65,7 +66,7 @@ func (app *App) chooseKey(cmd *cobra.Command, home ident.Home) (contexts.Credent
 	return contexts.Choose(app.Getenv, cmd.Flag("context").Value.String(), home)
 }
 
-// withRemote signs in to the home of the command's project, for the length of use.
+// withRemote signs in to the home of the command's project, for use to read from it.
 func (app *App) withRemote(cmd *cobra.Command, use func(*remote) error) error {
 	p, err := findProject(cmd)
 	if err != nil {
@@ -75,7 +76,11 @@ func (app *App) withRemote(cmd *cobra.Command, use func(*remote) error) error {
 	if err != nil {
 		return err
 	}
-	home, err := app.signIn(cmd.Context(), p.Home, credential)
+	tokens := &app.readTokens
+	if bifold.FromContext(cmd.Context()) == nil {
+		tokens = new(client.Tokens)
+	}
+	home, err := app.signIn(cmd.Context(), p.Home, credential, tokens)
 	if err != nil {
 		return err
 	}
@@ -83,12 +88,12 @@ func (app *App) withRemote(cmd *cobra.Command, use func(*remote) error) error {
 	return use(home)
 }
 
-func (app *App) signIn(ctx context.Context, home ident.Home, credential contexts.Credential) (*remote, error) {
+func (app *App) signIn(ctx context.Context, home ident.Home, credential contexts.Credential, tokens *client.Tokens) (*remote, error) {
 	plane, err := app.reach(ctx, home.Issuer)
 	if err != nil {
 		return nil, err
 	}
-	session, err := plane.SignIn(ctx, home.ID, credential.Key)
+	session, err := tokens.SignIn(ctx, plane, home.ID, credential.Key)
 	if err != nil {
 		plane.Close()
 		return nil, err

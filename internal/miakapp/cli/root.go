@@ -30,7 +30,8 @@ type App struct {
 	// Client tunes requests to a control plane.
 	Client client.Options
 
-	seen seenDigests
+	seen       seenDigests
+	readTokens client.Tokens
 }
 
 // NewApp returns the App of a real process.
