@@ -188,6 +188,9 @@ func TestAboutLeavesOutNamesakes(t *testing.T) {
 }
 
 func TestFindContext(t *testing.T) {
+	if got := findContext(strings.Fields("new 1 2 3"), LineContext([]byte("1\n2\n3\n"), 2), 2); got != 3 {
+		t.Errorf("among short lines: got line %d, want 3", got)
+	}
 	const before = "func a() {\n\treturn nil\n}\n\nfunc b() {\n\treturn nil\n}\n"
 	for after, want := range map[string]int{
 		"// New.\n" + before: 7,

@@ -3,6 +3,7 @@ package proof
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/bifold/bifold/internal/ana/provenance"
 	"github.com/bifold/bifold/internal/safefile"
@@ -13,8 +14,6 @@ const (
 	contextRadius = 2
 	contextLines  = 2*contextRadius + 1
 	contextWidth  = 120
-	// A shorter line, such as "});", says nothing of where it is.
-	tellingLine = 4
 	// A line this long that appears once is the same line, whatever is around it.
 	distinctiveLine = 16
 )
@@ -119,7 +118,7 @@ func agreement(lines, context []string, line int) int {
 			sameNeighbours = sameNeighbours && i == contextRadius
 			continue
 		}
-		if score += len(want); len(want) >= tellingLine {
+		if score += len(want); isTelling(want) {
 			telling++
 		}
 	}
@@ -127,6 +126,11 @@ func agreement(lines, context []string, line int) int {
 		return score
 	}
 	return 0
+}
+
+// isTelling is false for a line such as "});", which says nothing of where it is.
+func isTelling(line string) bool {
+	return strings.ContainsFunc(line, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }
 
 // FindAnchor returns the line nearest to was on which the anchor starts, or 0.
