@@ -90,9 +90,12 @@ func ScanContext(root *project.Root, files []string, paging Paging) (*Context, e
 }
 
 func (c *Context) addOverview(scan *scanfile.Scan) {
-	for i, use := range scan.Languages {
-		if i == 0 || float64(use.Files) >= overviewShare*float64(scan.Files.Source+scan.Files.Test) {
-			c.Languages = append(c.Languages, LanguageContext{use.Name, use.Files, stampHabits(scan.ConventionsFor(&scanfile.Package{}, use.Name))})
+	for _, use := range scan.Languages {
+		language := LanguageContext{use.Name, use.Files, stampHabits(scan.ConventionsFor(&scanfile.Package{}, use.Name))}
+		if use.Name == string(scan.Stack.Language) {
+			c.Languages = slices.Insert(c.Languages, 0, language)
+		} else if float64(use.Files) >= overviewShare*float64(scan.Files.Source+scan.Files.Test) {
+			c.Languages = append(c.Languages, language)
 		}
 	}
 	var largest []*scanfile.Package

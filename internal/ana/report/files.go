@@ -111,13 +111,13 @@ func fileOf(x *index.Index, id index.FileID) File {
 	return f
 }
 
-// mostWanted picks at most limit files: code before the rest, and the busiest first.
+// mostWanted picks at most limit files: source before tests before the rest, and the busiest first.
 func (r *Report) mostWanted(limit int) []int {
 	ids := make([]int, len(r.Files))
 	for i := range ids {
 		ids[i] = i
 	}
-	rank := func(f *File) int { return slices.Index([]string{"generated", "other"}, f.Kind) }
+	rank := func(f *File) int { return slices.Index([]string{"source", "test", "generated", "other"}, f.Kind) }
 	slices.SortStableFunc(ids, func(i, j int) int {
 		a, b := &r.Files[i], &r.Files[j]
 		return cmp.Or(rank(a)-rank(b), b.Recent-a.Recent, b.Commits-a.Commits)

@@ -12,6 +12,17 @@ const folderBand = 17;
 const leastFolderArea = 260;
 const leastTileSide = 2;
 
+/**
+ * A name loses its extension before any of its letters.
+ * @param {string} name
+ * @param {Box} box
+ */
+function tileLabel(name, box) {
+  const letterWidth = 6.2;
+  if (box.w < 36 || box.h < folderBand) return "";
+  return name.length * letterWidth < box.w ? name : name.replace(/(?<=.)\.\w+$/, "");
+}
+
 export class RepoMap {
   area = byId("map", HTMLElement);
   tests = byId("show-tests", HTMLInputElement);
@@ -108,7 +119,7 @@ export class RepoMap {
       const label = place.path.slice(folder.path.length + (folder.path ? 1 : 0));
       if (place.id !== undefined || tile.w * tile.h < leastFolderArea) {
         const heat = this.steps.filter((step) => place.churn >= step).length;
-        this.drawTile(place, tile, `tile heat${heat}`, tile.w > 42 && tile.h > 17 ? place.name : "");
+        this.drawTile(place, tile, `tile heat${heat}`, tileLabel(place.name, tile));
       } else if (tile.w > 46 && tile.h > 2.6 * folderBand) {
         this.drawTile(place, { ...tile, h: folderBand }, "tile band", label);
         this.drawInside(place, { x: tile.x + 1, y: tile.y + folderBand, w: tile.w - 3, h: tile.h - folderBand - 2 });

@@ -25,7 +25,7 @@ function showSummary() {
   const { files, commits, scannedAt, head } = report;
   const edges = files.reduce((sum, file) => sum + (file.imports?.length ?? 0), 0);
   const facts = files.length
-    ? [plural(files.length, "file"), plural(edges, "import"), `${plural(commits, "commit")} of evidence`]
+    ? [plural(files.length, "file"), plural(edges, "import"), `${plural(commits, "commit")} used`]
     : [];
   if (scannedAt) facts.push(`scanned ${dateLabel(scannedAt)}${head && ` at ${head}`}`);
   fill(

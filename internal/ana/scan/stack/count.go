@@ -62,15 +62,20 @@ func countFiles(tree *survey.Tree, packages []*pkg, scan *scanfile.Scan) {
 func (p *pkg) countLanguage(f survey.File, language scanfile.Language) {
 	dir, _ := survey.Split(f.Path)
 	if (p.Ecosystem == "" || p.Ecosystem == language.Ecosystem) && !strings.HasSuffix(f.Path, ".h") && !survey.IsFixture(dir) {
-		p.byName[language.Name]++
-		if !f.Test && !isAuxiliary(dir) {
+		if f.Test || isAuxiliary(survey.Within(p.Path, dir)) {
+			p.sideLanguages[language.Name]++
+			return
+		}
+		p.languages[language.Name]++
+		if !p.Auxiliary {
 			p.ownFiles++
 		}
 	}
 }
 
+// mainLanguage is that of the package's source, whatever its tests and scripts are in.
 func (p *pkg) mainLanguage() string {
-	if names := mostFirst(p.byName); len(names) > 0 {
+	if names := append(mostFirst(p.languages), mostFirst(p.sideLanguages)...); len(names) > 0 {
 		return names[0]
 	}
 	return ""

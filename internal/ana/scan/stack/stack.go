@@ -77,15 +77,17 @@ type pkg struct {
 
 	members   []string // patterns from the package's folder; one that starts with ! excludes
 	workspace *pkg
-	joined    []*pkg         // the packages whose workspace this is
-	ownFiles  int            // source files outside examples, scripts and the like
-	byName    map[string]int // the number of files in each language
+	joined    []*pkg // the packages whose workspace this is
+	ownFiles  int    // source files outside examples, scripts and the like
+	// The number of files in each language: of the source, and of tests, examples and the like.
+	languages, sideLanguages map[string]int
 }
 
 func newPackage(tree *survey.Tree, dir string) *pkg {
 	return &pkg{
 		Package: scanfile.Package{Path: dir, Auxiliary: isAuxiliary(dir)}, tree: tree,
-		needs: map[string]string{}, devNeeds: map[string]string{}, byName: map[string]int{},
+		needs: map[string]string{}, devNeeds: map[string]string{},
+		languages: map[string]int{}, sideLanguages: map[string]int{},
 	}
 }
 

@@ -176,7 +176,8 @@ func TestTheProductSpeaksForTheRepository(t *testing.T) {
 		"package.json": `{"name": "root", "private": true, "workspaces": ["packages/*", "examples/*"], "scripts": {"test": "turbo test"}}`,
 		"turbo.json":   "{}", "a.config.js": "", "b.config.js": "",
 		"packages/cli/package.json": `{"name": "cli", "bin": "x", "dependencies": {"commander": "^14"}, "devDependencies": {"vitest": "4"}}`,
-		"packages/cli/a.ts":         "", "packages/cli/b.ts": "", "packages/cli/tests/a.test.ts": "",
+		"packages/cli/a.ts":         "", "packages/cli/b.ts": "", "packages/cli/tests/a.test.js": "",
+		"packages/cli/tests/b.test.js": "", "packages/cli/scripts/a.js": "",
 		"packages/db/package.json": `{"name": "db", "private": true, "dependencies": {"pg": "8"}}`, "packages/db/a.ts": "",
 		"examples/web/package.json": `{"name": "web", "dependencies": {"next": "15", "stripe": "1"}}`,
 		"examples/web/a.js":         "", "examples/web/b.js": "", "examples/web/c.js": "",
@@ -190,7 +191,7 @@ func TestTheProductSpeaksForTheRepository(t *testing.T) {
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
 	}
-	if want := (scanfile.FileCounts{Source: 8, Test: 1, Config: 5, Total: 14}); scan.Files != want {
+	if want := (scanfile.FileCounts{Source: 9, Test: 2, Config: 5, Total: 16}); scan.Files != want {
 		t.Errorf("files = %+v, want %+v", scan.Files, want)
 	}
 	if len(scan.Monorepo.Packages) != 3 || len(scan.Surfaces) != 1 {
