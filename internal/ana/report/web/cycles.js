@@ -7,7 +7,9 @@ import { cardHead, fileLink, plural } from "./labels.js";
 
 export function showCycles() {
   const { cycles, files } = report;
-  const none = files.length ? "None. Type-only, lazy and same-package imports do not count." : "Cycles are not known without an index.";
+  const none = files.length
+    ? "None. Type-only, lazy and same-package imports do not count."
+    : "Cycles are not known without an index.";
   const rows = growingList(cycles, 6, ({ files: members, loop }) => [
     el("strong", {}, plural(members.length, "file")),
     loopOf(loop),

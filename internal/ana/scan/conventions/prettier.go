@@ -140,9 +140,10 @@ func literalOptions(code string) survey.Doc {
 func endOfList(code string) int {
 	depth := 0
 	for i, c := range code {
-		if c == '[' {
+		switch c {
+		case '[':
 			depth++
-		} else if c == ']' {
+		case ']':
 			if depth--; depth <= 0 {
 				return i
 			}
