@@ -67,10 +67,24 @@ func (r *resolver) link(from tree.ID, links *tree.Links) {
 			kind = tree.Asset
 		}
 		links.Add(to, kind, imp.Line, imp.Names...)
+		if !queried {
+			links.Add(r.declarationOf(to), tree.TypeOnly, imp.Line, imp.Names...)
+		}
 		if name := defaultOf(target, imp); name != "" {
 			links.Use(to, kind, facts.Use{Name: name, Line: imp.Line})
 		}
 	}
+}
+
+// declarationOf returns the file that gives the types of a component or an
+// asset, which the compiler reads in its place, or None.
+func (r *resolver) declarationOf(id tree.ID) tree.ID {
+	file := r.tree.Files[id].Path
+	ext := path.Ext(file)
+	if substitutes[ext] != nil {
+		return tree.None
+	}
+	return r.tree.FindWith(strings.TrimSuffix(file, ext), ".d"+ext+".ts", ext+".d.ts")
 }
 
 // defaultOf returns the name under which the target declares its default

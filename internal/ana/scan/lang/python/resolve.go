@@ -1,11 +1,12 @@
 package python
 
 import (
-	"path"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/bifold/bifold/internal/ana/scan/lang/facts"
+	"github.com/bifold/bifold/internal/ana/scan/lang/lex"
 	"github.com/bifold/bifold/internal/ana/scan/lang/tree"
 )
 
@@ -24,6 +25,7 @@ type request struct{ dir, name string }
 type module struct {
 	file tree.ID
 	dirs []string
+	open bool // a namespace package, to which other projects may add
 }
 
 // Resolve links the Python files of a tree.
@@ -43,6 +45,9 @@ func Resolve(t *tree.Tree, ids []tree.ID) {
 
 func (r *resolver) find(dir, name string) module {
 	rest := strings.TrimLeft(name, ".")
+	if len(name) > lex.MaxPath {
+		return module{file: tree.None}
+	}
 	if rest == name {
 		return r.absolute(request{dir, name})
 	}
@@ -52,28 +57,8 @@ func (r *resolver) find(dir, name string) module {
 		}
 		dir = tree.Dir(dir)
 	}
-	return r.descend(module{r.tree.FindIn(dir, initFiles...), []string{dir}}, rest)
-}
-
-func (r *resolver) findAbsolute(q request) module {
-	top, rest, _ := strings.Cut(q.name, ".")
-	roots := r.roots(q.dir)
-	if isStandard(top) {
-		// Only a script's own folder comes before the standard library.
-		if m := r.child(roots[:1], top); m.file != tree.None {
-			return r.descend(m, rest)
-		}
-		return module{file: tree.None}
-	}
-	m := r.child(roots, top)
-	if others := r.installed()[top]; m.file == tree.None && others != nil {
-		m = r.child(append(roots[:len(roots):len(roots)], others...), top)
-	}
-	return r.descend(m, rest)
-}
-
-func (r *resolver) descend(m module, dotted string) module {
-	for name := range strings.SplitSeq(dotted, ".") {
+	m := module{file: r.tree.FindIn(dir, "__init__.py", "__init__.pyi"), dirs: []string{dir}}
+	for name := range strings.SplitSeq(rest, ".") {
 		if name != "" {
 			m = r.child(m.dirs, name)
 		}
@@ -81,20 +66,46 @@ func (r *resolver) descend(m module, dotted string) module {
 	return m
 }
 
+func (r *resolver) findAbsolute(q request) module {
+	if parent, name := lex.SplitLast(q.name, "."); parent != "" {
+		return r.child(r.absolute(request{q.dir, parent}).dirs, name)
+	}
+	top, roots := q.name, r.roots(q.dir)
+	if isStandard(top) {
+		// Only a script's own folder comes before the standard library.
+		if m := r.child(roots[:1], top); m.file != tree.None {
+			return m
+		}
+		return module{file: tree.None}
+	}
+	m := r.child(roots, top)
+	if m.open {
+		m = r.child(slices.Concat(roots, r.installed()[top]), top)
+	}
+	return m
+}
+
 // child finds a name in the first folder that has it as a package or a module.
 // Failing that, all the folders of that name make up one namespace package.
 func (r *resolver) child(dirs []string, name string) module {
-	namespace := module{file: tree.None}
+	namespace := module{file: tree.None, open: true}
 	for _, dir := range dirs {
-		stem := path.Join(dir, name)
-		if id := r.tree.FindIn(stem, initFiles...); id != tree.None {
-			return module{id, []string{stem}}
+		stem := name
+		if dir != "." {
+			stem = dir + "/" + name
+		}
+		if id := r.tree.FindWith(stem, "/__init__.py"); id != tree.None {
+			return module{file: id, dirs: []string{stem}}
 		}
 		if id := r.tree.FindWith(stem, ".py", ".pyx", ".pyi"); id != tree.None {
 			return module{file: id}
 		}
 		if r.tree.IsDir(stem) {
 			namespace.dirs = append(namespace.dirs, stem)
+			// The interpreter ignores a stub, so it does not end the search.
+			if namespace.file == tree.None {
+				namespace.file = r.tree.FindWith(stem, "/__init__.pyi")
+			}
 		}
 	}
 	return namespace

@@ -12,7 +12,6 @@ import (
 
 var (
 	projectFiles = []string{"pyproject.toml", "setup.py", "setup.cfg"}
-	initFiles    = []string{"__init__.py", "__init__.pyi"}
 	// Running these puts their own folder on the path.
 	launchers = []string{"conftest.py", "manage.py"}
 )
@@ -74,7 +73,7 @@ func stringsAt(value any, keys []string) []string {
 	return nil
 }
 
-func (r *resolver) isPackage(dir string) bool { return r.tree.FindIn(dir, initFiles...) != tree.None }
+func (r *resolver) isPackage(dir string) bool { return r.tree.FindIn(dir, "__init__.py") != tree.None }
 
 // searchPath returns the folders that a file in dir imports from, in order.
 func (r *resolver) searchPath(dir string) []string {
