@@ -37,7 +37,9 @@ func printScanCard(p *terminal.Printer, result *scan.Result, opts scanOptions) {
 	row("Test", string(s.Commands.Test))
 	row("Lint", string(s.Commands.Lint))
 	row("Style", scanStyle(s)...)
-	p.Blank()
+	if len(s.Languages) > 0 {
+		p.Blank()
+	}
 	row("Files", scanFileCounts(x))
 	row("Skipped", scanSkips(x)...)
 	row("Graph", terminal.Plural(x.NumEdges(), "edge"), terminal.Plural(len(s.CircularDeps), "import cycle"))

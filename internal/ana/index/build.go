@@ -1,6 +1,9 @@
 package index
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // Data is what Build makes an index of.
 type Data struct {
@@ -49,9 +52,15 @@ func Build(data *Data) *Index {
 	b := builder{Index: &Index{Meta: data.Meta}, renumbered: map[*vocabulary][]uint32{}}
 	b.labelSet.intern("")
 	b.addFiles(data.Files)
+	// Terms share nothing with the labels and the graph.
+	var text sync.WaitGroup
+	text.Go(func() {
+		b.addTerms(data.Files)
+		b.addCommits(data.Commits)
+		text.Go(func() { b.Names.finish(b.NumTerms()) })
+		b.Words.finish(b.NumTerms())
+	})
 	b.addEdges(data.Edges)
-	b.addTerms(data.Files)
-	b.addCommits(data.Commits)
 	for _, skip := range data.Skipped {
 		b.skippedPaths.addString(skip.Path)
 		b.skipped = append(b.skipped, skipRecord{skip.Stamp, uint64(b.labelSet.intern(string(skip.Reason)))})
@@ -60,8 +69,7 @@ func Build(data *Data) *Index {
 		b.folderPaths.addString(folder.Path)
 		b.folderStamps = append(b.folderStamps, folder.Stamp)
 	}
-	b.Names.finish(b.NumTerms())
-	b.Words.finish(b.NumTerms())
+	text.Wait()
 	b.labels = b.labelSet.stringTable
 	return b.Index
 }

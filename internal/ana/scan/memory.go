@@ -30,6 +30,8 @@ type memory struct {
 	index  *index.Index
 	parsed []parsed // sorted by path
 	log    *history.Log
+	// damage is why a part that was saved is missing.
+	damage error
 }
 
 // parsed is what the scanners made of one content at one path.
@@ -49,8 +51,9 @@ func cacheVersion() string {
 	return fmt.Sprintf("cache %d %d %d %s", facts.Version, conventions.TallyVersion, history.Version, version.String())
 }
 
-// recall loads the saved scan, and warns of the parts that are damaged.
-func recall(root *project.Root) (m memory, warnings []string) {
+// recall loads what it can of the saved scan.
+func recall(root *project.Root) *memory {
+	m := &memory{}
 	var indexErr, parsedErr, logErr error
 	var loads sync.WaitGroup
 	loads.Go(func() {
@@ -69,10 +72,10 @@ func recall(root *project.Root) (m memory, warnings []string) {
 	}
 	for _, err := range []error{indexErr, parsedErr, logErr} {
 		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, index.ErrVersion) {
-			return m, []string{fmt.Sprintf("The index was built afresh, because the saved one could not be used: %v.", err)}
+			m.damage = err
 		}
 	}
-	return m, nil
+	return m
 }
 
 func loadCache[T any](root *project.Root, name string) (value T, err error) {

@@ -35,7 +35,7 @@ func (s *scanner) readFiles(ctx context.Context, src source, files []file) error
 	)
 	for range min(runtime.GOMAXPROCS(0), maxWorkers) {
 		workers.Go(func() {
-			w := worker{reader: src.reader(), previous: &s.previous}
+			w := worker{reader: src.reader(), previous: s.previous()}
 			defer w.close()
 			for ctx.Err() == nil {
 				start := int(next.Add(batchSize)) - batchSize

@@ -101,9 +101,9 @@ func removeLeftovers(root *project.Root) {
 
 func (s *scanner) saveIndex(result *Result) error {
 	// What a Base remembers may never have been saved.
-	onDisk := s.previous
+	onDisk := s.previous()
 	if s.Base != nil {
-		onDisk = memory{}
+		onDisk = &memory{}
 	}
 	encoded := result.Index.Encode()
 	if len(encoded) > index.MaxStoredSize {

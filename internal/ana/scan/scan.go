@@ -5,6 +5,7 @@ package scan
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -59,21 +60,23 @@ func Run(ctx context.Context, root *project.Root, opts Options) (*Result, error)
 
 type scanner struct {
 	Options
-	root     *project.Root
-	repo     *git.Repo // nil outside a repository
-	started  time.Time
-	previous memory
+	root    *project.Root
+	repo    *git.Repo // nil outside a repository
+	started time.Time
+	// previous loads the earlier scan on first use, which lets git list the files meanwhile.
+	previous func() *memory
 	warnings []string
 }
 
 func newScanner(root *project.Root, opts Options) *scanner {
 	s := &scanner{Options: opts, root: root, started: time.Now()}
 	s.repo, _ = git.Open(root.Dir) // A plain folder is scanned too.
-	if opts.Base != nil {
-		s.previous = opts.Base.memory
-	} else {
-		s.previous, s.warnings = recall(root)
-	}
+	s.previous = sync.OnceValue(func() *memory {
+		if opts.Base != nil {
+			return &opts.Base.memory
+		}
+		return recall(root)
+	})
 	return s
 }
 
@@ -95,14 +98,17 @@ func (s *scanner) run(ctx context.Context) (*Result, error) {
 	)
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		if head.Commit != "" && !s.NoHistory {
-			log, pastErr = history.Read(groupCtx, s.repo, head.Commit, project.AnaDir, s.previous.log)
+		if known := s.previous().log; head.Commit != "" && !s.NoHistory {
+			log, pastErr = history.Read(groupCtx, s.repo, head.Commit, project.AnaDir, known)
 		}
 		return groupCtx.Err()
 	})
 	group.Go(func() error { return s.readTree(groupCtx, head.Commit, result, data) })
 	if err := group.Wait(); err != nil {
 		return nil, err
+	}
+	if damage := s.previous().damage; damage != nil {
+		s.warnf("The index was built afresh, because the saved one could not be used: %v.", damage)
 	}
 	if pastErr != nil {
 		s.warnf("There is no history, because %v.", pastErr)
@@ -153,7 +159,7 @@ func (s *scanner) readTree(ctx context.Context, commit string, result *Result, d
 	}
 	for i := range files {
 		if f := &files[i]; f.fresh {
-			if result.Parsed++; s.previous.index != nil && f.facts != nil && len(result.edited) < maxEdited {
+			if result.Parsed++; s.previous().index != nil && f.facts != nil && len(result.edited) < maxEdited {
 				result.edited = append(result.edited, f.Path)
 			}
 		}
