@@ -27,6 +27,9 @@ const (
 	findingWidth    = 160
 )
 
+// briefBytes bounds the default answer for one file, as compact JSON.
+const briefBytes = 6000
+
 // ImpactQuery asks what a change to some files would reach.
 type ImpactQuery struct {
 	// Files are paths from the root. Together they are one change.
@@ -107,6 +110,9 @@ func ShouldITouch(ctx context.Context, root *project.Root, query ImpactQuery) (*
 		a.fromIndex(ctx, impact.For(ix))
 	}
 	a.addFindings(chain.About(ctx, query.Files...))
+	if len(query.Files) == 1 && query.Limit == DefaultLimit {
+		a.keepBrief()
+	}
 	page, warnings := query.Paging.cut(&a.Impact, listOf("findings", &a.Findings), listOf("also_change", &a.AlsoChange),
 		listOf("tests_to_run", &a.Tests), listOf("files", &a.Files), listOf("conventions", &a.Conventions))
 	a.Page, a.Warnings = page, append(a.Warnings, warnings...)
@@ -168,5 +174,30 @@ func (a *impactAnswer) addFindings(remarks []proof.Remark) {
 	for _, remark := range remarks[:min(len(remarks), max(1, a.query.Limit/itemsPerFinding))] {
 		remark.Summary = terminal.Shorten(remark.Summary, findingWidth)
 		a.Findings = append(a.Findings, remark)
+	}
+}
+
+// keepBrief shortens lists, the least useful first, where long paths and
+// findings together would pass briefBytes. Their totals stay.
+func (a *impactAnswer) keepBrief() {
+	const least = 3
+	file := &a.Files[0]
+	cuts := []func(){
+		func() { file.Imports = file.Imports[:min(len(file.Imports), least)] },
+		func() {
+			if radius := a.BlastRadius; radius != nil {
+				radius.Packages = radius.Packages[:min(len(radius.Packages), least)]
+			}
+		},
+		func() {
+			file.ImportedBy, file.Uses = file.ImportedBy[:min(len(file.ImportedBy), least)], file.Uses[:min(len(file.Uses), least)]
+		},
+		func() { a.Tests = a.Tests[:min(len(a.Tests), least)] },
+	}
+	for _, cut := range cuts {
+		if jsonSize(&a.Impact) < briefBytes {
+			return
+		}
+		cut()
 	}
 }

@@ -15,6 +15,7 @@ import (
 // Unless a limit is given, the text shows only what reads at a glance.
 const (
 	impactGlanceItems       = 3
+	impactGlanceFiles       = 5
 	impactGlanceProbability = 0.05
 	impactMaxColumn         = 56
 )
@@ -103,7 +104,7 @@ func printAlsoChange(p *terminal.Printer, all []impact.Suggestion, whole bool) {
 	shown := all
 	unlikely := slices.IndexFunc(all, func(s impact.Suggestion) bool { return s.Probability < impactGlanceProbability })
 	if !whole && unlikely >= 0 {
-		shown = all[:min(len(all), max(unlikely, impactGlanceItems))]
+		shown = all[:min(len(all), max(unlikely, impactGlanceFiles))]
 	}
 	if len(shown) == 0 {
 		return
