@@ -3,6 +3,7 @@ package stdio
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
@@ -40,4 +41,15 @@ func reject(id any, code int64, message string) []byte {
 		"jsonrpc": "2.0", "id": id, "error": &jsonrpc.Error{Code: code, Message: message},
 	})
 	return line
+}
+
+// encode splices a result in as the SDK made it. EncodeMessage would scan it
+// once more, which is a fifth of the cost of a call with a large answer.
+func encode(message jsonrpc.Message) ([]byte, error) {
+	response, ok := message.(*jsonrpc.Response)
+	if !ok || response.Error != nil || response.Result == nil {
+		return jsonrpc.EncodeMessage(message)
+	}
+	id, err := json.Marshal(response.ID.Raw())
+	return slices.Concat([]byte(`{"jsonrpc":"2.0","id":`), id, []byte(`,"result":`), response.Result, []byte("}")), err
 }
