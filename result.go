@@ -2,6 +2,7 @@ package bifold
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"sync"
 
@@ -69,4 +70,42 @@ func (c *capture) payload() (json.RawMessage, error) {
 		Output    string `json:"output"`
 		Truncated bool   `json:"truncated,omitempty"`
 	}{string(c.text), c.cut})
+}
+
+// flatResult is a finished mcp.CallToolResult with no MarshalJSON. encoding/json
+// scans what such a method returns again at each level, which doubles the cost of
+// a call with a large answer.
+type flatResult struct {
+	mcp.ResultBase
+	Content           [1]flatText `json:"content"`
+	StructuredContent any         `json:"structuredContent"`
+	IsError           bool        `json:"isError,omitempty"`
+	ResultType        string      `json:"resultType,omitempty"`
+}
+
+type flatText struct {
+	Type string `json:"type"`
+	Text string `json:"text"`
+}
+
+// typedResultsSince is the first revision in which a result says whether it is complete.
+const typedResultsSince = "2026-07-28"
+
+func flattenResults(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		result, err := next(ctx, method, request)
+		finished, ok := result.(*mcp.CallToolResult)
+		if err != nil || !ok || len(finished.Content) == 0 {
+			return result, err
+		}
+		flat := &flatResult{
+			Content:           [1]flatText{{"text", finished.Content[0].(*mcp.TextContent).Text}},
+			StructuredContent: finished.StructuredContent,
+			IsError:           finished.IsError,
+		}
+		if request.(*mcp.CallToolRequest).ProtocolVersion() >= typedResultsSince {
+			flat.ResultType = "complete"
+		}
+		return flat, nil
+	}
 }

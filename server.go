@@ -88,6 +88,7 @@ func (s *Server) build(ctx context.Context, opts serveOptions) (*mcp.Server, err
 			// The list of tools never changes, and there is nothing else to offer.
 			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 		})
+	server.AddReceivingMiddleware(flattenResults)
 	calls := newCaller(ctx, s, opts.transport == transportHTTP)
 	named := map[string]bool{}
 	for _, tool := range s.Tools {

@@ -29,6 +29,7 @@ type frame struct {
 	Error  struct{ Code int }
 	Result struct {
 		StructuredContent json.RawMessage
+		ResultType        string
 		Tools             []struct{ Name string }
 	}
 }
@@ -178,4 +179,15 @@ func TestChildProcessMode(t *testing.T) {
 	exited := client.Call("misbehave", args{"how": "exit"})
 	wantFailure(t, exited, bifold.KindFailed, "giving up")
 	wantJSON(t, exited.Failure.ExitCode, "3")
+}
+
+func TestResultsSayTheyAreCompleteFromRevision20260728(t *testing.T) {
+	const modern = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"echo","_meta":{` +
+		`"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}`
+	for input, want := range map[string]string{modern: "complete", hello + callLine(1, "echo", "{}"): ""} {
+		got, err := serve(t, &testApp{}, input)
+		if result := got["1"][0].Result; err != nil || result.ResultType != want || result.StructuredContent == nil {
+			t.Errorf("got %+v, %v; want the type %q", got, err, want)
+		}
+	}
 }
