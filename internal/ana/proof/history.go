@@ -1,6 +1,7 @@
 package proof
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -55,15 +56,36 @@ func (l *Look) editsSince(since time.Time) map[string][]edit {
 		return nil
 	}
 	p.edits, p.since, p.knownFrom = map[string][]edit{}, since, timeline.KnownFrom
+	// Only what happened to the chain's own files is worth a server's memory.
+	wanted := l.chain.baseNames()
 	for i, commit := range timeline.Commits {
 		for _, step := range commit.Steps {
+			if !wanted[baseName(step.Path)] && !wanted[baseName(step.To)] {
+				continue
+			}
 			p.edits[step.Path] = append(p.edits[step.Path], edit{step, i, commit.Time})
 			if step.To != "" {
+				wanted[baseName(step.To)] = true
 				p.edits[step.To] = append(p.edits[step.To], edit{git.Step{Path: step.To, After: step.After}, i, commit.Time})
 			}
 		}
 	}
 	return p.edits
+}
+
+// baseNames holds the last segment of every path in the chain.
+func (c *Chain) baseNames() map[string]bool {
+	names := map[string]bool{}
+	for _, entry := range c.Entries {
+		for _, file := range slices.AppendSeq(slices.Clip(entry.Files), maps.Keys(entry.FileHashes)) {
+			names[baseName(file)] = true
+		}
+		for _, remark := range slices.Concat(entry.Findings, entry.Concerns) {
+			names[baseName(remark.File)] = true
+		}
+	}
+	delete(names, "")
+	return names
 }
 
 // trail follows a file from a time to the present. It returns the file's name
