@@ -27,7 +27,8 @@ var patterns = sync.OnceValue(func() headerPatterns {
 		// A comment that merely speaks of generated things is not a notice.
 		notice: regexp.MustCompile(`(?im)@generated\b|<auto-?generated` +
 			`|\bthis (?:\w+ )?(?:file|code|class|module|header)(?: is| was| has been)? ` + made + `\b` +
-			`|^\W*(?:auto(?:matically)?[- ]?generated (?:by|from|with|using|file|code)|generated (?:automatically|file|code))\b` +
+			`|^\W*(?:auto(?:matically)?[- ]?generated (?:by|from|with|using)|generated automatically)\b` +
+			`|^\W*(?-i:A(?i:uto(?:matically)?[- ]?g)|G)enerated (?:file|code)\b` +
 			`|^\W*(?:(?:code|file) )?` + made + `\b(?s:.{0,200}?)` + keep +
 			`|^\W*` + keep + `(?s:.{0,100}?)` + made + `\b`),
 		source:    regexp.MustCompile(`(?i)(?:\bsource(?: file)?:|\binput:|\bfrom:?|\bbased on|\bedit|\bmodify)\s+(?:the )?(?:file )?["'\x60]?([\pL\pN_./\\@-]+\.[a-z]\w*)`),

@@ -84,11 +84,25 @@ func (r *resolver) linkConstant(from tree.ID, imp *facts.Import, links *tree.Lin
 		if !slices.Contains(files, from) {
 			_, name := lex.SplitLast(chain, separator)
 			for _, id := range r.tree.Nearest(from, r.homes(constant)) {
-				links.Use(id, tree.Peer, facts.Use{Name: name, Line: imp.Line})
+				if r.reaches(from, id) {
+					links.Use(id, tree.Peer, facts.Use{Name: name, Line: imp.Line})
+				}
 			}
 		}
 		return
 	}
+}
+
+// reaches reports whether a file can see another's constants: those of a test
+// suite, which often stand in for a gem's, are loaded only within it.
+func (r *resolver) reaches(from, to tree.ID) bool {
+	for dir := range tree.Upward(r.tree.DirOf(to)) {
+		if base := path.Base(dir); base == "test" || base == "spec" {
+			_, inside := tree.Below(dir, r.tree.Files[from].Path)
+			return inside
+		}
+	}
+	return true
 }
 
 // findHomes returns the files that define a constant, as against those that
