@@ -63,6 +63,7 @@ func buildTogether(conditions [2]string) bool {
 	expr.Eval(func(tag string) bool { // Eval visits every tag
 		switch {
 		case isOS(tag) || tag == "unix" || tag == "ignore" && !strings.Contains(user, "ignore"):
+		case slices.Contains(machines, tag):
 		case slices.Contains(arches, tag):
 			machines = append(machines, tag)
 		case !slices.Contains(tags, tag):

@@ -152,5 +152,5 @@ func (w *walker) key(typ ast.Expr, key *ast.Ident) {
 		imports[n-1].Names = append(imports[n-1].Names, use)
 		return
 	}
-	w.facts.Imports = append(imports, facts.Import{Scope: qualifier, Alias: typeName, Names: []facts.Use{use}, Line: use.Line, Flags: facts.Inline})
+	w.facts.Imports = append(w.facts.Imports, facts.Import{Scope: qualifier, Alias: typeName, Names: []facts.Use{use}, Line: use.Line, Flags: facts.Inline})
 }

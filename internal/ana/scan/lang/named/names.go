@@ -128,9 +128,9 @@ func (p *parser) declaration(keyword, name int, kind facts.Kind) facts.Decl {
 	return d
 }
 
-// readUse records the qualified name at i, as far as it may name a type or a
-// function of another file.
-func (p *parser) readUse(i int) int {
+// useEnd returns the last token of the qualified name at i, as far as it may
+// name a type or a function of another file, and whether it may at all.
+func (p *parser) useEnd(i int) (end int, ok bool) {
 	end, typed := i, lex.IsCapital(p.Text(i))
 	for p.Is(end+1, p.separator) && p.Kind(end+2) == lex.Name {
 		// Members follow the first type, except in C#, where all have capitals.
@@ -140,15 +140,26 @@ func (p *parser) readUse(i int) int {
 		end += 2
 		typed = typed || lex.IsCapital(p.Text(end))
 	}
-	if p.importsNamespaces && (!lex.IsCapital(p.Text(i)) || p.declaresMember(i, end)) {
+	switch next := p.Kind(i + 1); {
+	case p.importsNamespaces:
+		return end, lex.IsCapital(p.Text(i)) && !p.declaresMember(i, end)
+	case typed:
+		return end, true
+	case p.scripted:
+		return end, p.Kind(end+1) == '('
+	default:
+		return i, p.function != "" && (next == '(' || next == '{' || next == '<')
+	}
+}
+
+// readUse records the name at i if it is a use, and returns the last token it used.
+func (p *parser) readUse(i int) int {
+	end, ok := p.useEnd(i)
+	if !ok && p.extends { // a call may follow among its members
 		return i
 	}
-	called := p.function != "" && (p.Kind(i+1) == '(' || p.Kind(i+1) == '{' || p.Kind(i+1) == '<')
-	if !typed && !called && !p.scripted || !typed && p.scripted && p.Kind(end+1) != '(' {
-		return i
-	}
-	if !typed && !p.scripted {
-		end = i
+	if !ok {
+		return end
 	}
 	name := p.Src[p.Tokens[i].Start:p.Tokens[end].End]
 	if p.scripted && p.Kind(i-1) == '\\' {
