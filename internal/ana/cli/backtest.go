@@ -14,8 +14,6 @@ import (
 	"github.com/bifold/bifold/internal/terminal"
 )
 
-func init() { register(newBacktestCommand) }
-
 func newBacktestCommand(app *App) *cobra.Command {
 	var opts backtest.Options
 	cmd := &cobra.Command{

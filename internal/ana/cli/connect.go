@@ -7,8 +7,6 @@ import (
 	"github.com/bifold/bifold/internal/ana/project"
 )
 
-func init() { register(newConnectCommand) }
-
 func newConnectCommand(app *App) *cobra.Command { return app.connection().Command() }
 
 // connection describes ana's server to MCP clients.

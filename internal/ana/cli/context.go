@@ -8,11 +8,6 @@ import (
 	"github.com/bifold/bifold/internal/terminal"
 )
 
-func init() {
-	register(newContextCommand)
-	registerTool(scanContextTool)
-}
-
 var scanContextTool = bifold.Tool{
 	Name:    "get_scan_context",
 	Command: "context",

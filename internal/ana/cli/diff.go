@@ -10,8 +10,6 @@ import (
 	"github.com/bifold/bifold/internal/terminal"
 )
 
-func init() { register(newDiffCommand) }
-
 // exitFailAbove tells a change that failed its review from a review that could not be made.
 const exitFailAbove = 3
 

@@ -7,8 +7,6 @@ import (
 	"github.com/bifold/bifold/internal/terminal"
 )
 
-func init() { register(newDoctorCommand) }
-
 func newDoctorCommand(app *App) *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor",

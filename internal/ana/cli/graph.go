@@ -18,8 +18,6 @@ import (
 	"github.com/bifold/bifold/internal/terminal"
 )
 
-func init() { register(newGraphCommand) }
-
 var graphFormats = []string{"text", "json", "dot", "mermaid"}
 
 type graphOptions struct {

@@ -12,8 +12,6 @@ import (
 	"github.com/bifold/bifold/internal/terminal"
 )
 
-func init() { register(newHookCommand) }
-
 func newHookCommand(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hook",

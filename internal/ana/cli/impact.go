@@ -8,11 +8,6 @@ import (
 	"github.com/bifold/bifold/internal/terminal"
 )
 
-func init() {
-	register(newImpactCommand)
-	registerTool(shouldITouchTool)
-}
-
 var shouldITouchTool = bifold.Tool{
 	Name:    "should_i_touch",
 	Command: "impact",

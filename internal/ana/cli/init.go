@@ -20,8 +20,6 @@ import (
 	"github.com/bifold/bifold/internal/terminal"
 )
 
-func init() { register(newInitCommand) }
-
 // initResult is what `ana init` found and did.
 type initResult struct {
 	Root    string `json:"root"`

@@ -14,12 +14,6 @@ import (
 	"github.com/bifold/bifold/internal/terminal"
 )
 
-func init() {
-	register(newProofCommand)
-	registerTool(queryFindingsTool)
-	registerTool(getProofTool)
-}
-
 var getProofTool = bifold.Tool{
 	Name:    "get_proof",
 	Command: "proof show",

@@ -15,8 +15,6 @@ import (
 	"github.com/bifold/bifold/internal/terminal"
 )
 
-func init() { register(newReportCommand) }
-
 // reportFile lies where git and the next scan both ignore it.
 const reportFile = project.IndexDir + "/report.html"
 

@@ -12,8 +12,6 @@ import (
 	"github.com/bifold/bifold/internal/terminal"
 )
 
-func init() { register(newScanCommand) }
-
 type scanOptions struct {
 	save, watch, quiet bool
 }

@@ -5,18 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bifold/bifold"
 	"github.com/bifold/bifold/internal/miakapp/project"
 	"github.com/bifold/bifold/internal/terminal"
 )
-
-func init() {
-	register(newCheckCommand)
-	registerTool(bifold.Tool{
-		Name: "miakapp_check", Command: "check", ReadOnly: true, Idempotent: true,
-		Description: "Verify miakapp.yaml and the built artifact, offline, and give its digest. Call after each build.",
-	})
-}
 
 type checkFields struct {
 	HomeID       string `json:"home_id"`

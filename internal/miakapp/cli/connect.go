@@ -8,8 +8,6 @@ import (
 	"github.com/bifold/bifold/internal/miakapp/failure"
 )
 
-func init() { register(newConnectCommand) }
-
 func newConnectCommand(*App) *cobra.Command {
 	var cmd *cobra.Command
 	cmd = connect.Server{

@@ -5,28 +5,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bifold/bifold"
 	"github.com/bifold/bifold/internal/miakapp/contexts"
 	"github.com/bifold/bifold/internal/miakapp/failure"
 	"github.com/bifold/bifold/internal/terminal"
 )
-
-func init() {
-	register(newContextCommand)
-	name := []bifold.Arg{{Name: "name", Help: "the context"}}
-	for _, tool := range []bifold.Tool{
-		{Name: "miakapp_context_list", Command: "context list", ReadOnly: true, Idempotent: true},
-		{
-			Name: "miakapp_context_show", Command: "context show", ReadOnly: true, Idempotent: true,
-			Args: []bifold.Arg{{Name: "name", Help: "default: the current context", Optional: true}},
-		},
-		{Name: "miakapp_context_use", Command: "context use", Args: name, Idempotent: true},
-		{Name: "miakapp_context_remove", Command: "context remove", Args: name, Destructive: true, Confirm: true},
-	} {
-		tool.Withhold = withoutProject()
-		registerTool(tool)
-	}
-}
 
 type contextFields struct {
 	Name string `json:"name"`

@@ -7,18 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bifold/bifold"
 	"github.com/bifold/bifold/internal/miakapp/journal"
 	"github.com/bifold/bifold/internal/terminal"
 )
-
-func init() {
-	register(newHistoryCommand)
-	registerTool(bifold.Tool{
-		Name: "miakapp_history", Command: "history", ReadOnly: true, Idempotent: true,
-		Description: "List what this machine published, activated or rolled back, newest first, with digests to return to.",
-	})
-}
 
 type historyFields struct {
 	HomeID        string             `json:"home_id"`

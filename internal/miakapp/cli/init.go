@@ -15,14 +15,6 @@ import (
 	"github.com/bifold/bifold/internal/terminal"
 )
 
-func init() {
-	register(newInitCommand)
-	registerTool(bifold.Tool{
-		Name: "miakapp_init", Command: "init",
-		Description: "Create miakapp.yaml and a stand-in artifact in the project folder. Never overwrites.",
-	})
-}
-
 type initFields struct {
 	Project      string   `json:"project"`
 	Schema       string   `json:"schema"`

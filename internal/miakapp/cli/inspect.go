@@ -6,25 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bifold/bifold"
 	"github.com/bifold/bifold/internal/miakapp/failure"
 	"github.com/bifold/bifold/internal/miakapp/ident"
 	"github.com/bifold/bifold/internal/miakapp/release"
 	"github.com/bifold/bifold/internal/terminal"
 )
-
-func init() {
-	register(newReleaseCommand)
-	register(newUploadCommand)
-	registerTool(bifold.Tool{
-		Name: "miakapp_release", Command: "release", ReadOnly: true, Idempotent: true, OpenWorld: true,
-		Args: []bifold.Arg{{Name: "sha256", Help: "the release's digest"}},
-	})
-	registerTool(bifold.Tool{
-		Name: "miakapp_upload", Command: "upload", ReadOnly: true, Idempotent: true, OpenWorld: true,
-		Args: []bifold.Arg{{Name: "upload_id", Help: "from a failed publish, or from history"}},
-	})
-}
 
 func newReleaseCommand(app *App) *cobra.Command {
 	cmd := &cobra.Command{

@@ -19,23 +19,6 @@ import (
 	"github.com/bifold/bifold/internal/terminal"
 )
 
-func init() {
-	register(newPublishCommand)
-	register(newActivateCommand)
-	register(newRollbackCommand)
-	registerTool(moveTool(publish.Publish, "Upload the built artifact and make the home run it. Call with dry_run first, and show the user."))
-	registerTool(moveTool(publish.Activate, "Make the home run a release that it already has."))
-	registerTool(moveTool(publish.Rollback, "Return the home to an earlier release: by default, the one before this machine's last publish."))
-}
-
-// moveTool is not idempotent: a repeat replaces what someone published in between.
-func moveTool(command, description string) bifold.Tool {
-	return bifold.Tool{
-		Name: "miakapp_" + command, Command: command, Description: description,
-		Destructive: true, OpenWorld: true, Confirm: true, AsksApproval: true,
-	}
-}
-
 func newPublishCommand(app *App) *cobra.Command {
 	request := publish.Request{Command: publish.Publish}
 	var name, approved string

@@ -23,8 +23,6 @@ import (
 )
 
 // pair is no tool, because its code is a secret.
-func init() { register(newPairCommand) }
-
 const maxCodeLine = 1024
 
 var pairingCode = regexp.MustCompile(`(?i)^[ -]*(MIAK)?([ -]*[0-9A-Z]){25}[ -]*$`)

@@ -14,15 +14,6 @@ import (
 	"github.com/bifold/bifold/internal/version"
 )
 
-var (
-	commands []func(*App) *cobra.Command
-	tools    []bifold.Tool
-)
-
-func register(command func(*App) *cobra.Command) { commands = append(commands, command) }
-
-func registerTool(tool bifold.Tool) { tools = append(tools, tool) }
-
 // App is what the commands of one process share. Tool calls use it concurrently.
 type App struct {
 	// Getenv reads the environment.
@@ -63,47 +54,14 @@ func (app *App) Root() *cobra.Command {
 	root.SetVersionTemplate("{{.Version}}\n")
 	root.PersistentFlags().Bool("json", false, "print one line of JSON")
 	root.PersistentFlags().String("project", "", "`folder` where the upward search for miakapp.yaml starts")
-	for _, command := range commands {
-		root.AddCommand(command(app))
-	}
-	root.AddCommand(newVersionCommand(), newMCPCommand(app))
+	root.AddCommand(
+		newDiscoverCommand(app), newInitCommand(app), newCheckCommand(app),
+		newPublishCommand(app), newActivateCommand(app), newRollbackCommand(app),
+		newStatusCommand(app), newHistoryCommand(app), newReleaseCommand(app), newUploadCommand(app),
+		newPairCommand(app), newContextCommand(app), newSandboxCommand(app),
+		newConnectCommand(app), newMCPCommand(app), newVersionCommand())
 	guard(root)
 	return root
-}
-
-// Server declares miakapp's MCP server.
-func (app *App) Server() *bifold.Server {
-	return &bifold.Server{
-		Root:     app.Root,
-		Tools:    tools,
-		Classify: classify,
-		Withhold: map[string]string{"json": "a tool's result is always JSON"},
-		Instructions: "These tools change what runs in someone's home. Call miakapp_check, then miakapp_publish with dry_run, " +
-			"show the user the result, and publish only if they agree. After unknown_outcome, repeat the same call: it reconciles. " +
-			"After conflict or declined, ask the user. No tool takes or returns a Home Key; the user runs `miakapp pair`.",
-	}
-}
-
-func newMCPCommand(app *App) *cobra.Command {
-	cmd := app.Server().Command()
-	cmd.Example = "  miakapp mcp --project ~/home\n  miakapp mcp --read-only"
-	// Ignoring --project would leave the tools working on some other home.
-	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
-		flags := cmd.Flags()
-		if !flags.Changed("project") {
-			return nil
-		}
-		if flags.Changed("root") {
-			return bifold.Usagef("Pass only one of them.", "--project and --root mean the same to mcp")
-		}
-		return flags.Set("root", cmd.Flag("project").Value.String())
-	}
-	return cmd
-}
-
-// withoutProject is the Withhold of a tool that reads no miakapp.yaml.
-func withoutProject() map[string]string {
-	return map[string]string{"project": "the command reads no project"}
 }
 
 func newVersionCommand() *cobra.Command {

@@ -17,8 +17,6 @@ import (
 	"github.com/bifold/bifold/internal/terminal"
 )
 
-func init() { register(newSandboxCommand) }
-
 type sandboxOptions struct {
 	dir, home string
 	port      uint16

@@ -6,7 +6,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/bifold/bifold"
 	"github.com/bifold/bifold/internal/miakapp/client"
 	"github.com/bifold/bifold/internal/miakapp/contexts"
 	"github.com/bifold/bifold/internal/miakapp/failure"
@@ -16,11 +15,6 @@ import (
 	"github.com/bifold/bifold/internal/miakapp/release"
 	"github.com/bifold/bifold/internal/terminal"
 )
-
-func init() {
-	register(newStatusCommand)
-	registerTool(bifold.Tool{Name: "miakapp_status", Command: "status", ReadOnly: true, Idempotent: true, OpenWorld: true})
-}
 
 type statusFields struct {
 	homeFields
