@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
+	"golang.org/x/tools/txtar"
 
 	"github.com/bifold/bifold/internal/ana/scan/lang"
 	"github.com/bifold/bifold/internal/ana/scan/lang/tree"
@@ -86,6 +86,22 @@ func TestRepeatedTextGivesBoundedFacts(t *testing.T) {
 		for _, ext := range extensions {
 			if n := len(lang.Parse("a"+ext, src).Append(nil)); n > 100*size {
 				t.Errorf("%s: %d bytes of %q give %d bytes of facts", ext, size, text, n)
+			}
+		}
+	}
+}
+
+// A file that is cut short, as one being saved is, ends inside every construct in turn.
+func TestEveryPrefixParses(t *testing.T) {
+	for _, s := range scenarios(t) {
+		for _, file := range s.files {
+			if lang.For(file.Name) == nil {
+				continue
+			}
+			for n := range len(file.Data) {
+				if lang.Parse(file.Name, file.Data[:n]) == nil {
+					t.Fatalf("%s: no facts from %d bytes", file.Name, n)
+				}
 			}
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/txtar"
+	"golang.org/x/tools/txtar"
 
 	"github.com/bifold/bifold/internal/ana/scan/lang"
 	"github.com/bifold/bifold/internal/ana/scan/lang/tree"
