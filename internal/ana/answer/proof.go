@@ -117,10 +117,10 @@ func describeProof(look *proof.Look, entry *proof.Entry) *Proof {
 }
 
 func lastRecheck(entry *proof.Entry) *LastRecheck {
-	if len(entry.Rechecks) == 0 {
+	event := entry.LastRecheck()
+	if event == nil {
 		return nil
 	}
-	event := entry.Rechecks[len(entry.Rechecks)-1]
 	last := &LastRecheck{At: event.At, Result: event.Result, Failed: []string{}}
 	for _, assertion := range event.Assertions() {
 		if assertion.Status != proof.Satisfied {

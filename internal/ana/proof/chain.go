@@ -4,12 +4,11 @@
 package proof
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
+	"sync"
 	"time"
 	"unicode"
 
@@ -89,10 +88,12 @@ type Entry struct {
 	Findings   []*Finding
 	// Concerns are the builder's remarks, which have no id and never close.
 	Concerns []*Finding
-	// Rechecks are oldest first.
-	Rechecks []*Event
 
 	completed time.Time
+	// rechecks are in the order of the file.
+	rechecks []*Event
+	judged   sync.Once
+	failure  *Event
 }
 
 // Finding is a remark that a proof left about its code.
@@ -208,22 +209,6 @@ func (e *Entry) Stamp() provenance.Stamp {
 		Slug: e.Slug, Result: e.Result, CompletedAt: e.CompletedAt,
 		Method: method, Seal: e.SealState(), BrokenAt: e.brokenAt(),
 	})
-}
-
-// brokenAt is the time of the failed recheck that nothing has mended since.
-func (e *Entry) brokenAt() string {
-	if len(e.Rechecks) == 0 {
-		return ""
-	}
-	last := e.Rechecks[len(e.Rechecks)-1]
-	for _, recheck := range slices.Backward(e.Rechecks) {
-		// Neither the result nor the time of a damaged recheck can be believed, so
-		// it counts as failed until a later one is written after it.
-		if recheck.JSON.Index >= last.JSON.Index && recheck.Problem() != nil || recheck == last && last.Result != Pass {
-			return cmp.Or(recheck.At, "unknown")
-		}
-	}
-	return ""
 }
 
 // Assertions lists the claims of an entry, or those that a recheck ran.

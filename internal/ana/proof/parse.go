@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -145,7 +144,7 @@ func (p *parser) readChain(top gjson.Result) {
 	}
 	p.eachObject("entries", entries, p.readEntry)
 	p.eachObject("events", events, p.readEvent)
-	p.linkRechecks()
+	p.chain.linkRechecks()
 }
 
 func (p *parser) readEntry(stored gjson.Result) {
@@ -227,28 +226,6 @@ func (p *parser) readEvent(stored gjson.Result) {
 	}
 	event.readSeal(stored.Get("seal"))
 	p.chain.Events = append(p.chain.Events, event)
-}
-
-// linkRechecks gives each entry its rechecks. One that was edited may no longer
-// say what it is or whose hash it names, so any clue is enough to link it.
-func (p *parser) linkRechecks() {
-	if len(p.chain.Events) == 0 {
-		return
-	}
-	byHash, bySlug := map[string]*Entry{}, map[string]*Entry{}
-	for _, entry := range slices.Backward(p.chain.Entries) {
-		if entry.Hash != "" {
-			byHash[entry.Hash], bySlug[entry.Slug] = entry, entry
-		}
-	}
-	// A merge appends the other branch's events, whatever their times.
-	inTime := slices.SortedStableFunc(slices.Values(p.chain.Events), func(a, b *Event) int { return cmp.Compare(a.At, b.At) })
-	for _, event := range inTime {
-		entry := cmp.Or(byHash[event.JSON.Get("entry").Str], bySlug[event.Slug])
-		if entry != nil && (event.Type == EventRecheck || event.Result != "") {
-			entry.Rechecks = append(entry.Rechecks, event)
-		}
-	}
 }
 
 func distinctStrings(list gjson.Result) []string {

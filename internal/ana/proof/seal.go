@@ -24,13 +24,13 @@ const SignatureNamespace = "ana-proof"
 
 // An entry's seal leaves out what Anatomia rewrites: a finding's file, status,
 // closed_* and suggested_action, and the entry's surface. It covers every
-// command, since a recheck runs them.
+// command, since a recheck runs them, and all else that an answer quotes as verified.
 var (
 	sealedEntryKeys = []string{
 		"slug", "feature", "result", "completed_at", "method", "commit", "base_commit", "uncommitted",
-		"file_hashes", "contract", "assertions",
+		"file_hashes", "contract", "assertions", "hashes", "modules_touched", "scope_summary", "kind", "build_concerns",
 	}
-	sealedFindingKeys = []string{"id", "summary", "severity", "original_file", "line", "line_context", "check"}
+	sealedFindingKeys = []string{"id", "summary", "severity", "original_file", "line", "line_context", "check", "category", "anchor"}
 	sealedSealKeys    = []string{"version", "parents"}
 )
 
@@ -48,6 +48,8 @@ type Record struct {
 	// ours says that the record has fields which only ana writes, so it must have a seal.
 	ours   bool
 	method provenance.Method
+	// children are the records that name it. They are linked only where a recheck failed.
+	children []*Record
 
 	// A seal is checked when first asked about, as a question cites few records.
 	checked sync.Once

@@ -51,11 +51,16 @@ func Resolve(ctx context.Context, root *project.Root) (*Merged, error) {
 	if err != nil {
 		return nil, err
 	}
-	_, damage := proof.Parse(project.ChainFile, onDisk)
+	present, damage := proof.Parse(project.ChainFile, onDisk)
 	switch {
 	case staged && damage == nil:
-		// It was resolved already, and may have gained records since.
-		texts.ours = onDisk
+		// It was resolved already, and may have gained records since. If that was
+		// by taking one side, the other's records are still to be brought in.
+		restored, err := merge(sides{texts.base, onDisk, texts.ours})
+		if err != nil {
+			return nil, err
+		}
+		texts.ours = []byte(restored.text)
 	case staged:
 	case damage == nil:
 		return nil, nothingToMerge
@@ -67,6 +72,9 @@ func Resolve(ctx context.Context, root *project.Root) (*Merged, error) {
 	merged, err := merge(texts)
 	if err != nil {
 		return nil, err
+	}
+	if present != nil {
+		merged.countFrom(present)
 	}
 	return merged, writeChain(root, merged.text)
 }

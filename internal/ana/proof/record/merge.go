@@ -32,7 +32,8 @@ type Merged struct {
 	// Problems lists the broken seals of the result.
 	Problems []proof.Problem `json:"problems"`
 
-	text string
+	text  string
+	chain *proof.Chain
 }
 
 // sides are the three texts of a merge. One is empty where that side has no chain.
@@ -74,10 +75,13 @@ func merge(texts sides) (*Merged, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Merged{
-		AddedEntries: len(chain.Entries) - len(ours.Entries), AddedEvents: len(chain.Events) - len(ours.Events),
-		Problems: chain.Problems(), text: text,
-	}, nil
+	merged := &Merged{Problems: chain.Problems(), text: text, chain: chain}
+	merged.countFrom(ours)
+	return merged, nil
+}
+
+func (m *Merged) countFrom(before *proof.Chain) {
+	m.AddedEntries, m.AddedEvents = len(m.chain.Entries)-len(before.Entries), len(m.chain.Events)-len(before.Events)
 }
 
 func parseSide(side string, data []byte) (*proof.Chain, string, error) {

@@ -12,6 +12,7 @@ import (
 	"github.com/tidwall/sjson"
 	"pgregory.net/rapid"
 
+	"github.com/bifold/bifold/internal/ana/project"
 	"github.com/bifold/bifold/internal/ana/proof"
 	"github.com/bifold/bifold/internal/ana/provenance"
 	"github.com/bifold/bifold/internal/testkit"
@@ -39,8 +40,8 @@ func TestTheFirstVersionsChainStillVerifies(t *testing.T) {
 
 // unsealed are the parts of an entry that may be edited: what Anatomia rewrites, and what claims nothing.
 var unsealed = []string{
-	"acceptance_criteria", "timing", "hashes", "modules_touched", "scope_summary", "kind", "rejection_cycles", "previous_failures", "build_concerns",
-	"file", "status", "category", "anchor", "suggested_action", "closed_reason", "closed_at", "closed_by", "signature",
+	"acceptance_criteria", "timing", "rejection_cycles", "previous_failures",
+	"file", "status", "suggested_action", "closed_reason", "closed_at", "closed_by", "signature",
 }
 
 // sealedPaths lists every value inside a record that its seal must cover.
@@ -147,18 +148,57 @@ func TestWhatAnatomiaRewritesKeepsTheSeal(t *testing.T) {
 	parseSound(t, text)
 }
 
+// recheckWith writes a recheck of this tide.ini, and returns the chain.
+func recheckWith(t *testing.T, root *project.Root, content string) string {
+	t.Helper()
+	testkit.WriteFiles(t, root.Dir, map[string]string{"tide.ini": content})
+	plan, err := PlanRecheck(root)
+	if err == nil {
+		_, err = plan.Run(t.Context(), quickly, true)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return chainText(t, root)
+}
+
+func TestAPassOnAnotherBranchDoesNotMendTheProof(t *testing.T) {
+	root := newProject(t, "")
+	recordTides(t, root)
+	base := chainText(t, root)
+	failed := recheckWith(t, root, "ebb")
+	passedLater := recheckWith(t, newProject(t, base), "high")
+	for _, branches := range [][2]string{{failed, passedLater}, {passedLater, failed}} {
+		merged, err := mergeTexts(base, branches[0], branches[1])
+		if err != nil {
+			t.Fatal(err)
+		}
+		if entry := merged.chain.Entries[0]; entry.Stamp().Verified() || entry.LastRecheck().Result != proof.Fail {
+			t.Errorf("after the merge it is %s", entry.Stamp())
+		}
+		mended := parseSound(t, recheckWith(t, newProject(t, merged.text), "high")).Entries[0]
+		if !mended.Stamp().Verified() || mended.LastRecheck().Result != proof.Pass {
+			t.Errorf("after a pass on the merged code it is %s", mended.Stamp())
+		}
+	}
+}
+
+func TestTextAddedToASealedEntryIsNotVerified(t *testing.T) {
+	for path, value := range map[string]any{
+		"build_concerns.-1": map[string]string{"file": "tide.ini", "summary": "Added"}, "modules_touched.-1": "chart.go", "scope_summary": "Added",
+	} {
+		edited, _ := sjson.Set(readFile(t, releasedChain), "entries.2."+path, value)
+		if stamp := parse(t, edited).Entries[2].Stamp(); stamp.Verified() {
+			t.Errorf("with %s it is %s", path, stamp)
+		}
+	}
+}
+
 func TestBackdatingAFailedRecheckDoesNotMendTheProof(t *testing.T) {
 	root := newProject(t, "")
 	recordTides(t, root)
 	for _, content := range []string{"high", "ebb"} {
-		testkit.WriteFiles(t, root.Dir, map[string]string{"tide.ini": content})
-		plan, err := PlanRecheck(root)
-		if err == nil {
-			_, err = plan.Run(t.Context(), quickly, true)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
+		recheckWith(t, root, content)
 	}
 	edited, _ := sjson.Set(chainText(t, root), "events.1.at", "2000-01-01T00:00:00.000Z")
 	if stamp := parse(t, edited).Entries[0].Stamp(); stamp.Verified() {

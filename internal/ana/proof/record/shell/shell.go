@@ -40,6 +40,9 @@ type Outcome struct {
 	TimedOut bool
 	// IdleRunner names the test runner that executed no test, or is "".
 	IdleRunner string
+	// FailedRunner names the test runner that reported a failure where the rest of
+	// the command may have replaced its status, or is "".
+	FailedRunner string
 }
 
 // Fault says why the command does not count as a success, or is "".
@@ -53,6 +56,8 @@ func (o Outcome) Fault() string {
 		return "it was killed by a signal"
 	case o.ExitCode != 0:
 		return fmt.Sprintf("it exited with status %d", o.ExitCode)
+	case o.FailedRunner != "":
+		return fmt.Sprintf("%s reported a failure, which the rest of the command hid", o.FailedRunner)
 	case o.IdleRunner != "":
 		return fmt.Sprintf("%s showed no test being run", o.IdleRunner)
 	}
@@ -99,6 +104,9 @@ func Run(ctx context.Context, dir, command string, timeout time.Duration) (Outco
 	outcome := Outcome{
 		ExitCode: cmd.ProcessState.ExitCode(), OutputDigest: fmt.Sprintf("sha256:%x", digest.Sum(nil)),
 		Tail: output.lastLines(), Duration: time.Since(started), TimedOut: timedOut,
+	}
+	if output.tally.failed && canHideStatus(command) {
+		outcome.FailedRunner = output.tally.runner
 	}
 	if !output.tally.ran {
 		if outcome.IdleRunner = runner; runner == "" {

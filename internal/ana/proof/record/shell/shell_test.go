@@ -75,6 +75,32 @@ func TestOtherCommandsAreJudgedByTheirStatus(t *testing.T) {
 	}
 }
 
+func TestAPipeDoesNotHideAFailedTest(t *testing.T) {
+	for output, runner := range map[string]string{
+		"--- FAIL: TestHigh (0.00s)\nFAIL\nFAIL\ttide\t0.1s":              goTest,
+		"ok  \ttide\t0.1s\nFAIL":                                          goTest,
+		"==== 1 failed, 2 passed in 0.03s ====":                           "pytest",
+		"2 passed, 1 error in 0.03s":                                      "pytest",
+		".F.   [100%]":                                                    "pytest",
+		"Tests:       1 failed, 2 passed, 3 total":                        "jest",
+		" Test Files  1 failed | 1 passed (2)\n      Tests  2 passed (2)": "vitest",
+		"test result: FAILED. 2 passed; 1 failed; 0 ignored":              "cargo test",
+		"test result: ok. 2 passed; 0 failed; 0 ignored":                  "",
+		"2 passed, 1 xfailed in 0.03s":                                    "",
+	} {
+		dir := testkit.Files(t, map[string]string{"output": output})
+		for _, command := range []string{"cat output | tee log", "cat output || true", "cat output; echo"} {
+			if got := run(t, dir, command, time.Minute); got.FailedRunner != runner || (got.Fault() == "") != (runner == "") {
+				t.Errorf("%s, of %q: got %+v", command, output, got)
+			}
+		}
+		// Here the status is the runner's own, and what failed was a test's fixture.
+		if fault := run(t, dir, "(cd . && cat output 2>&1)", time.Minute).Fault(); fault != "" {
+			t.Errorf("%q: %s", output, fault)
+		}
+	}
+}
+
 func TestATimeoutEndsTheWholeTree(t *testing.T) {
 	if _, err := exec.LookPath("setsid"); err != nil || runtime.GOOS != "linux" {
 		t.Skip("it needs setsid and /proc")

@@ -92,3 +92,9 @@ func runnerOf(command string) string {
 	}
 	return ""
 }
+
+// canHideStatus reports whether a command can succeed although a part of it
+// failed, as one that ends in "| tee log" or "|| true" can.
+func canHideStatus(command string) bool {
+	return len(Words(strings.NewReplacer("&&", " ", ">&", " ").Replace(command))) > 1
+}
