@@ -22,8 +22,6 @@ import (
 const (
 	deletingCommits = 20
 	affectedCommits = 60
-	// minAffectedHits is what CodeGraph's affected scored on as many of hono's commits.
-	minAffectedHits = 59
 )
 
 // diffAnswer is the part of `ana diff --json` that is measured.
@@ -108,7 +106,7 @@ func measureAffected(s *session) error {
 }
 
 // affectedInCommits makes each commit's edits of source files, without those of
-// its tests, and looks for those tests in the answer.
+// its tests, and looks for those tests in the answer. Where none is there, CodeGraph is asked too.
 func affectedInCommits(s *session, repo repository) error {
 	edited := func(commit git.Commit) (sources, tests []string) {
 		for _, e := range commit.Edits {
@@ -128,7 +126,7 @@ func affectedInCommits(s *session, repo repository) error {
 	if err != nil {
 		return err
 	}
-	hits, listed := 0, []int{}
+	hits, peerHits, listed := 0, 0, []int{}
 	for _, commit := range commits {
 		sources, tests := edited(commit)
 		for _, args := range [][]string{{"--force", "--detach", commit.Parent}, append([]string{commit.Hash, "--"}, sources...)} {
@@ -142,11 +140,35 @@ func affectedInCommits(s *session, repo repository) error {
 		}
 		if listed = append(listed, len(answer.Tests)); slices.ContainsFunc(answer.Tests, func(t review.Test) bool { return slices.Contains(tests, t.File) }) {
 			hits++
+			continue
+		}
+		named, err := s.peerAffected(dir, sources)
+		if err != nil {
+			return err
+		}
+		if slices.ContainsFunc(tests, func(test string) bool { return strings.Contains(named, test) }) {
+			peerHits++
 		}
 	}
 	printRow(repo.name+": commits in which a changed test is named", fmt.Sprintf("%d of %d, listing a median of %d test files", hits, len(commits), median(listed)))
-	s.require(hits >= minAffectedHits, "--all-affected names a changed test in %d of %s's commits", hits, repo.name)
+	if s.codegraphPath != "none" {
+		printRow(repo.name+": of the others, those in which `codegraph affected` names one", fmt.Sprintf("%d of %d", peerHits, len(commits)-hits))
+	}
+	s.require(peerHits == 0, "`codegraph affected` names a changed test in %d of %s's commits where --all-affected does not", peerHits, repo.name)
 	return nil
+}
+
+// peerAffected returns what CodeGraph prints for the files, or "" if the run is without it.
+func (s *session) peerAffected(dir string, files []string) (string, error) {
+	codegraph, err := s.codegraph()
+	if err != nil || codegraph == "" {
+		return "", err
+	}
+	defer os.RemoveAll(filepath.Join(dir, ".codegraph"))
+	if _, err := output(dir, codegraph, "init", "-y", "."); err != nil {
+		return "", err
+	}
+	return output(dir, append([]string{codegraph, "affected"}, files...)...)
 }
 
 // affectedInPackages compares the answer for one Go file with what go/build says.

@@ -43,4 +43,4 @@ jobs:
           category: ana
 
       - name: Fail on a broken import, or a file that is very likely missing
-        run: ana diff "$RANGE" --task="$TASK" --fail-above 0.9
+        run: ana diff "$RANGE" --task="$TASK" --fail-above 0.8

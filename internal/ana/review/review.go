@@ -17,8 +17,8 @@ import (
 )
 
 // DefaultThreshold is the probability from which an unchanged file is named.
-// bench/diff measures what each value catches and how often it cries wolf.
-const DefaultThreshold = 0.5
+// It is the lowest tenth at which `bench diff` finds a false alarm on fewer than one commit in ten.
+const DefaultThreshold = 0.6
 
 // Options say which change to review, and how much to report.
 type Options struct {
