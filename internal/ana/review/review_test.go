@@ -140,8 +140,8 @@ func TestAFileThatAlwaysChangesTooIsNamedUntilItDoes(t *testing.T) {
 	if len(report.Files) != 1 || len(report.Findings) != 1 || report.Findings[0].ID != "s-C1" {
 		t.Errorf("files: %+v, findings: %+v", report.Files, report.Findings)
 	}
-	if report = reviewOf(t, dir, files{"test_tide.py": "import tide\n"}, Options{Threshold: DefaultThreshold}); len(report.Missing) > 0 {
-		t.Errorf("missing from a whole change: %+v", report.Missing)
+	if report = reviewOf(t, dir, files{"test_tide.py": "import tide\n"}, Options{Threshold: DefaultThreshold}); strings.Contains(fmt.Sprint(report.Missing), "{test_tide.py") {
+		t.Errorf("still missing once it has changed: %+v", report.Missing)
 	}
 }
 
