@@ -73,7 +73,12 @@ func readSized(stream io.Reader, size, limit int64) ([]byte, error) {
 			return buffer.Bytes(), err
 		}
 	}
-	return nil, fmt.Errorf("%w: the limit is %s", ErrTooLarge, describeSize(limit))
+	return nil, TooLarge(limit)
+}
+
+// TooLarge is ErrTooLarge, with the limit in bytes that was passed.
+func TooLarge(limit int64) error {
+	return fmt.Errorf("%w: the limit is %s", ErrTooLarge, describeSize(limit))
 }
 
 func describeSize(size int64) string {

@@ -3,12 +3,14 @@
 package terminal
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"charm.land/lipgloss/v2"
 	"golang.org/x/term"
@@ -19,6 +21,7 @@ import (
 type Printer struct {
 	out    io.Writer
 	colour bool
+	err    error
 }
 
 // NewPrinter writes to out, in colour only on a terminal and without NO_COLOR.
@@ -39,11 +42,16 @@ func (p *Printer) Linef(format string, args ...any) {
 			cleaned[i] = operand{value: arg, colour: p.colour}
 		}
 	}
-	fmt.Fprintln(p.out, fmt.Sprintf(format, cleaned...))
+	if _, err := fmt.Fprintln(p.out, fmt.Sprintf(format, cleaned...)); p.err == nil {
+		p.err = err
+	}
 }
 
+// Err is the first failure to write, as to a file on a full disk.
+func (p *Printer) Err() error { return p.err }
+
 // Blank writes an empty line.
-func (p *Printer) Blank() { fmt.Fprintln(p.out) }
+func (p *Printer) Blank() { p.Linef("") }
 
 // Block writes text of several lines, each after indent.
 func (p *Printer) Block(indent, text string) {
@@ -96,13 +104,29 @@ func Clean(text string) string {
 		switch {
 		case r == '\t' || r == '\n' || r == '\r':
 			cleaned.WriteByte(' ')
-		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+		case acts(r):
 			cleaned.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		default:
 			cleaned.WriteRune(r)
 		}
 	}
 	return cleaned.String()
+}
+
+func acts(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
+
+// CleanJSON escapes the characters that JSON allows in a string and a terminal
+// acts on. The value stays the same.
+func CleanJSON(text []byte) []byte {
+	var cleaned []byte
+	for {
+		at := bytes.IndexFunc(text, func(r rune) bool { return r > '~' && acts(r) })
+		if at < 0 {
+			return append(cleaned, text...)
+		}
+		r, size := utf8.DecodeRune(text[at:])
+		cleaned, text = fmt.Appendf(append(cleaned, text[:at]...), `\u%04x`, r), text[at+size:]
+	}
 }
 
 // IsTerminal reports whether a reader or writer is a terminal.

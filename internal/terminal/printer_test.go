@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"errors"
+	"io"
 	"strings"
 	"testing"
 	"unicode"
@@ -32,5 +33,20 @@ func TestWords(t *testing.T) {
 	got := []string{Plural(1, "file"), Plural(0, "file"), Plural(2, "entry", "entries"), Shorten("é  b\nc", 5), Shorten("éééééé", 5)}
 	if want := "1 file|0 files|2 entries|é b c|éééé…"; strings.Join(got, "|") != want {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestCleanJSONKeepsTheValue(t *testing.T) {
+	if got, want := CleanJSON([]byte("[\n\"é\x7f\\\\\u009b\u202e\"]")), "[\n"+`"é\u007f\\\u009b\u202e"]`; string(got) != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestAFailedWriteIsRemembered(t *testing.T) {
+	reader, writer := io.Pipe()
+	reader.Close()
+	p := NewPrinter(writer)
+	if p.Blank(); !errors.Is(p.Err(), io.ErrClosedPipe) {
+		t.Errorf("got %v", p.Err())
 	}
 }

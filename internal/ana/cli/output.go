@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -49,7 +50,10 @@ func (app *App) Emit(cmd *cobra.Command, out output) error {
 			return err
 		}
 	} else {
-		out.Text(terminal.NewPrinter(cmd.OutOrStdout()))
+		printer := terminal.NewPrinter(cmd.OutOrStdout())
+		if out.Text(printer); printer.Err() != nil {
+			return printer.Err()
+		}
 	}
 	if out.Exit != 0 {
 		return exitStatus(out.Exit)
@@ -84,8 +88,16 @@ func commandName(cmd *cobra.Command) string {
 
 // writeJSON writes as Anatomia does: indented by two, with "<" and "&" as they are.
 func writeJSON(out io.Writer, value any) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
+	var compact, indented bytes.Buffer
+	encoder := json.NewEncoder(&compact)
 	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	if err := encoder.Encode(value); err != nil {
+		return err
+	}
+	text := compact.Bytes()
+	if project.Indentable(text) && json.Indent(&indented, text, "", "  ") == nil {
+		text = indented.Bytes()
+	}
+	_, err := out.Write(terminal.CleanJSON(text))
+	return err
 }

@@ -67,7 +67,7 @@ func runScan(cmd *cobra.Command, app *App, root *project.Root, opts scanOptions)
 	printScanWarnings(cmd, result.Warnings...)
 	switch {
 	case app.JSON:
-		_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s\n", data)
+		_, err := fmt.Fprintf(cmd.OutOrStdout(), "%s\n", terminal.CleanJSON(data))
 		return err
 	case !opts.quiet:
 		printScanCard(terminal.NewPrinter(cmd.OutOrStdout()), result, opts)

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"slices"
 	"strings"
 
@@ -116,11 +115,11 @@ func (r *Report) checkScan(root *project.Root) {
 
 func (r *Report) checkIndex(ctx context.Context, root *project.Root) {
 	ix, err := index.Load(root)
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(err, index.ErrNoIndex) {
 		r.add("index", Fault, rescan, "this work tree has no index")
 		return
 	} else if err != nil {
-		r.add("index", Fault, rescan, "the index cannot be used: %v", err)
+		r.add("index", Fault, rescan, "%v", err)
 		return
 	}
 	const refresh = "Run `ana scan --save`. `ana hook install git` does so after each commit."

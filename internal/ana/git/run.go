@@ -56,6 +56,8 @@ var fixedEnv = []string{
 	"GIT_LITERAL_PATHSPECS=1",
 	// Otherwise log writes to a pipe once per commit.
 	"GIT_FLUSH=0",
+	// Git then fails, and does not fill the memory, on a huge file that it would read whole.
+	"GIT_ALLOC_LIMIT=300m",
 	"LC_ALL=C",
 }
 
@@ -127,6 +129,9 @@ func (r *Repo) command(ctx context.Context, args []string) (*process, error) {
 	if !ok {
 		return nil, fmt.Errorf("git %s is not known to be safe in an untrusted repository", args[0])
 	}
+	if err := r.checkInputs(); err != nil {
+		return nil, err
+	}
 	// Naming the work tree keeps core.worktree from pointing git at another folder.
 	argv := []string{"--no-pager", "--work-tree=" + r.Top}
 	for _, setting := range settings {
@@ -151,7 +156,7 @@ func (p *process) start() error {
 		ours.Close()
 		return &Error{Subcommand: p.subcommand, ExitCode: -1, Err: err}
 	}
-	p.pipe, p.stdout = ours, bufio.NewReaderSize(ours, 64<<10)
+	p.pipe, p.stdout = ours, bufio.NewReaderSize(p, 64<<10)
 	return nil
 }
 

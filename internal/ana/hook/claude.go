@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -80,11 +79,7 @@ func planClaude(root *project.Root, program string) ([]edit, error) {
 	}
 	updated := slices.Concat(mark, text)
 	return []edit{{Change{root.Path(claudeSettings), action(!bytes.Equal(updated, data), had, program)}, func() error {
-		info, statErr := root.Stat(claudeSettings)
-		if err := root.Write(claudeSettings, updated); err != nil || statErr != nil {
-			return err
-		}
-		return os.Chmod(root.Path(claudeSettings), info.Mode().Perm()) // It may hold secrets.
+		return root.Write(claudeSettings, updated)
 	}}}, nil
 }
 

@@ -22,6 +22,17 @@ type cached[T any] struct {
 // file changes. Callers share the value, so they must not modify it. A missing
 // file gives an error that matches fs.ErrNotExist; no error is remembered.
 func Cached[T any](root *Root, name string, limit int64, decode func([]byte) (T, error)) (T, error) {
+	return CachedLoad(root, name, func() (value T, err error) {
+		data, err := root.Read(name, limit)
+		if err != nil {
+			return value, err
+		}
+		return decode(data)
+	})
+}
+
+// CachedLoad is Cached for a caller that reads the file itself.
+func CachedLoad[T any](root *Root, name string, load func() (T, error)) (T, error) {
 	slot, _ := cache.LoadOrStore(cacheKey[T]{root.Dir, name}, &cached[T]{})
 	entry := slot.(*cached[T])
 	entry.mu.Lock()
@@ -37,11 +48,7 @@ func Cached[T any](root *Root, name string, limit int64, decode func([]byte) (T,
 	if err != nil {
 		return none, err
 	}
-	data, err := root.Read(name, limit)
-	if err != nil {
-		return none, err
-	}
-	value, err := decode(data)
+	value, err := load()
 	if err != nil {
 		return none, err
 	}

@@ -48,11 +48,16 @@ func within[T any](r *Root, use func(*os.Root) (T, error)) (result T, err error)
 	return use(root)
 }
 
-// Write replaces a file atomically, making its folder if need be.
+// Write replaces a file atomically, making its folder if need be. A file that
+// exists keeps its permissions.
 func (r *Root) Write(name string, data []byte) error {
 	err := r.prepare(name)
 	if err == nil {
-		err = safefile.Write(r.Path(name), data, 0o644)
+		perm := fs.FileMode(0o644)
+		if info, err := r.Stat(name); err == nil {
+			perm = info.Mode().Perm()
+		}
+		err = safefile.Write(r.Path(name), data, perm)
 	}
 	return writeFailure(name, err)
 }

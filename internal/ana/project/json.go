@@ -29,3 +29,26 @@ func Corrupt(name string, text []byte, cause error, remedy string) *bifold.Error
 	}
 	return &bifold.Error{Kind: KindCorrupt, Err: cause, Message: fmt.Sprintf("%s: %v", name, cause), Remedy: remedy}
 }
+
+// maxIndentedDepth is several times the nesting of any file that ana or Anatomia writes.
+const maxIndentedDepth = 32
+
+// Indentable reports whether JSON is shallow enough to be indented. Indenting
+// multiplies the size by the depth, so a small, deep file could fill the memory.
+func Indentable(text []byte) bool {
+	depth, inString := 0, false
+	for i := 0; i < len(text) && depth <= maxIndentedDepth; i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case inString:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth--
+		}
+	}
+	return depth <= maxIndentedDepth
+}

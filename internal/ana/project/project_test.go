@@ -105,3 +105,17 @@ func TestCorruptNamesThePosition(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestWriteKeepsPermissions(t *testing.T) {
+	root := &project.Root{Dir: testkit.Files(t, map[string]string{"private": ""})}
+	if err := os.Chmod(root.Path("private"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	before, _ := root.Stat("private")
+	if err := root.Write("private", []byte("new")); err != nil {
+		t.Fatal(err)
+	}
+	if after, err := root.Stat("private"); err != nil || after.Mode() != before.Mode() {
+		t.Errorf("got %v, %v", after, err)
+	}
+}

@@ -12,6 +12,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/bifold/bifold/internal/terminal"
 )
 
 //go:embed web/page.html web/*.css web/*.js
@@ -32,7 +34,8 @@ func (r *Report) HTML() ([]byte, error) {
 		"require-trusted-types-for 'script'", hashSource(script), hashSource(style))
 	// One pass, so that a placeholder in the data is not filled in.
 	page := strings.NewReplacer(
-		"{{policy}}", policy, "{{title}}", html.EscapeString(r.Project), "{{style}}", style, "{{data}}", string(data), "{{script}}", script,
+		"{{policy}}", policy, "{{title}}", html.EscapeString(terminal.Clean(r.Project)),
+		"{{style}}", style, "{{data}}", string(terminal.CleanJSON(data)), "{{script}}", script,
 	).Replace(joined("web/page.html"))
 	return []byte(page), nil
 }

@@ -56,12 +56,7 @@ func recall(root *project.Root) *memory {
 	m := &memory{}
 	var indexErr, parsedErr, logErr error
 	var loads sync.WaitGroup
-	loads.Go(func() {
-		var data []byte
-		if data, indexErr = root.Read(index.StoredAt, index.MaxStoredSize); indexErr == nil {
-			m.index, indexErr = index.Decode(data)
-		}
-	})
+	loads.Go(func() { m.index, indexErr = index.Read(root) })
 	m.parsed, parsedErr = loadCache[[]parsed](root, parsedFile)
 	if m.log, logErr = loadCache[*history.Log](root, historyFile); m.log != nil && !m.log.Sound() {
 		m.log, logErr = nil, index.ErrDamaged
@@ -79,7 +74,7 @@ func recall(root *project.Root) *memory {
 }
 
 func loadCache[T any](root *project.Root, name string) (value T, err error) {
-	data, err := root.Read(name, index.MaxStoredSize)
+	data, err := index.ReadPacked(root, name)
 	if err != nil {
 		return value, err
 	}

@@ -158,7 +158,7 @@ func (r *Result) saveScanTime(root *project.Root) error {
 	if err != nil {
 		return err
 	}
-	if !gjson.GetBytes(settings, key).Exists() {
+	if !gjson.GetBytes(settings, key).Exists() && project.Indentable(updated) {
 		// A key that is added needs a line of its own.
 		var indented bytes.Buffer
 		if err := json.Indent(&indented, updated, "", "  "); err != nil {

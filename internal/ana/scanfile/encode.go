@@ -7,6 +7,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/bifold/bifold/internal/ana/project"
 )
 
 // lenient lets through what JavaScript's JSON does: a name that is not valid
@@ -42,6 +44,9 @@ func Encode(s *Scan, previous []byte) ([]byte, error) {
 		return nil, fmt.Errorf("encode the scan: %w", err)
 	}
 	merged := overlay(partlyOurs, []byte(blank), bytes.TrimPrefix(previous, []byte("\uFEFF")), ours)
+	if !project.Indentable(merged) {
+		return merged, nil
+	}
 	if err := merged.Indent(lenient, jsontext.WithIndent("  ")); err != nil {
 		return nil, fmt.Errorf("encode the scan: %w", err)
 	}

@@ -1,6 +1,7 @@
 package scanfile
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -17,6 +18,12 @@ import (
 
 // MaxBytes bounds scan.json. A workspace of 300 packages needs under 1 MiB.
 const MaxBytes = 32 << 20
+
+// Tiny values cost far more memory than their text, so they are bounded too.
+const (
+	maxObjects = 250_000
+	maxValues  = 2_000_000
+)
 
 // ErrMissing is the cause of Load's failure where the project has no scan.
 var ErrMissing = errors.New("there is no " + project.ScanFile)
@@ -45,6 +52,9 @@ func Load(root *project.Root) (*Scan, error) {
 // of our kind, so they are derived from what it does have.
 func Decode(data []byte) (*Scan, error) {
 	text := safefile.Text(data)
+	if bytes.Count(text, []byte{'{'}) > maxObjects || bytes.Count(text, []byte{','}) > maxValues {
+		return nil, project.Corrupt(project.ScanFile, nil, fmt.Errorf("it is over the limit of %d objects or %d values", maxObjects, maxValues), rescan)
+	}
 	var scan Scan
 	if err := json.Unmarshal(text, &scan, lenient); err != nil {
 		return nil, corrupt(text, err)

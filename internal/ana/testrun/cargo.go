@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/pelletier/go-toml/v2"
+	"github.com/bifold/bifold/internal/ana/decode"
 )
 
 // crate is what a Cargo.toml says about running its tests.
@@ -74,7 +74,7 @@ func (p *Planner) crate(dir string) *crate {
 	if p.crates[dir] == nil {
 		c := &crate{}
 		// Cargo explains a broken manifest better than we could, once the command is run.
-		_ = toml.Unmarshal([]byte(p.text(path.Join(dir, "Cargo.toml"))), c)
+		_ = decode.TOML([]byte(p.text(path.Join(dir, "Cargo.toml"))), c)
 		p.crates[dir] = c
 	}
 	return p.crates[dir]

@@ -12,9 +12,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
-	"go.yaml.in/yaml/v3"
+
+	"github.com/bifold/bifold/internal/ana/decode"
 )
 
 // Doc is a table of a JSON, TOML or YAML file. Its methods follow a path of
@@ -49,7 +49,7 @@ func parse(file, text string) (Doc, error) {
 	data := []byte(text)
 	switch base, ext := path.Base(file), path.Ext(file); {
 	case ext == ".toml" || base == "Pipfile":
-		err = toml.Unmarshal(data, &doc)
+		err = decode.TOML(data, &doc)
 	case ext == ".json" || ext == ".jsonc" || ext == base && strings.ContainsAny(strings.TrimSpace(text)[:1], "{/"):
 		// npm allows no comments, and a workspace can have hundreds of these.
 		if base != "package.json" {
@@ -59,7 +59,7 @@ func parse(file, text string) (Doc, error) {
 		}
 		err = json.Unmarshal(data, &doc, jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	default:
-		err = yaml.Unmarshal(data, &doc)
+		err = decode.YAML(data, &doc)
 	}
 	return doc, err
 }

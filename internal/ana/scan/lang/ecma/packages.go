@@ -9,8 +9,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/tidwall/gjson"
-	"go.yaml.in/yaml/v3"
 
+	"github.com/bifold/bifold/internal/ana/decode"
 	"github.com/bifold/bifold/internal/ana/scan/lang/tree"
 )
 
@@ -57,7 +57,7 @@ func (r *resolver) readWorkspace(dir string) map[string]*pkg {
 	}
 	var listed struct{ Packages []string }
 	if id := r.tree.FindIn(dir, "pnpm-workspace.yaml"); id != tree.None {
-		r.tree.Load(id, func(data []byte) error { return yaml.Unmarshal(data, &listed) })
+		r.tree.Load(id, func(data []byte) error { return decode.YAML(data, &listed) })
 		listed.Packages = append(listed.Packages, ".")
 	} else if id := r.tree.FindIn(dir, "lerna.json"); id != tree.None {
 		r.tree.Load(id, func(data []byte) error { return decodeJSON(data, &listed) })

@@ -5,8 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
+	"github.com/bifold/bifold/internal/ana/decode"
 	"github.com/bifold/bifold/internal/ana/scan/lang/tree"
 )
 
@@ -36,7 +35,7 @@ func (r *resolver) readProject(dir string) []string {
 	var spelt []string
 	if id := r.tree.FindIn(dir, "pyproject.toml"); id != tree.None {
 		var settings map[string]any
-		r.tree.Load(id, func(data []byte) error { return toml.Unmarshal(data, &settings) })
+		r.tree.Load(id, func(data []byte) error { return decode.TOML(data, &settings) })
 		for _, setting := range rootSettings {
 			spelt = append(spelt, stringsAt(settings, strings.Split(setting, "."))...)
 		}

@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
+	"github.com/bifold/bifold/internal/ana/decode"
 	"github.com/bifold/bifold/internal/ana/scan/lang/tree"
 )
 
@@ -40,7 +39,7 @@ type dependencies struct {
 func (r *resolver) readManifest(dir string) *manifest {
 	m := &manifest{dir: dir}
 	if id := r.tree.FindIn(dir, "Cargo.toml"); id != tree.None {
-		r.tree.Load(id, func(data []byte) error { return toml.Unmarshal(data, m) })
+		r.tree.Load(id, func(data []byte) error { return decode.TOML(data, m) })
 	}
 	return m
 }
