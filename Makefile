@@ -6,7 +6,7 @@ SHARED ?= ../shared
 REPOS ?= ../repos
 REGISTRY_MODULE := github.com/modelcontextprotocol/registry@v1.8.21
 
-.PHONY: build demo test race examples lint interop browser shared bench docs dist
+.PHONY: build demo test race examples lint interop browser shared bench docs record dist
 
 build: ## both programs, in bin/
 	go build -ldflags='-s -w' -o bin/ ./cmd/...
@@ -51,6 +51,9 @@ bench: ## beside CodeGraph; clones five repositories into REPOS
 
 docs: ## the command reference
 	go run ./tools/reference
+
+record: ## accept new API, flags, tool arguments and JSON fields as permanent
+	go test ./e2e -run Released -record
 
 dist: ## archives, MCPB bundles and server.json files, in dist/; publishes nothing
 	goreleaser release --snapshot --clean
