@@ -6,7 +6,7 @@ SHARED ?= ../shared
 REPOS ?= ../repos
 REGISTRY_MODULE := github.com/modelcontextprotocol/registry@v1.8.21
 
-.PHONY: build demo test race examples lint interop browser shared bench docs record dist
+.PHONY: build demo test race fuzz examples lint interop browser shared bench docs record dist
 
 build: ## both programs, in bin/
 	go build -ldflags='-s -w' -o bin/ ./cmd/...
@@ -18,8 +18,11 @@ test: ## needs only Go and git
 	go test ./...
 
 race: ## the concurrent parts under the race detector; needs a C compiler
-	CGO_ENABLED=1 go test -race . ./internal/ana/project
+	CGO_ENABLED=1 go test -race . ./internal/ana/project ./internal/miakapp/cli
 	CGO_ENABLED=1 go test -race ./e2e -run 'Load|HTTP'
+
+fuzz: ## every parser, for FUZZTIME each
+	.ci/fuzz
 
 examples:
 	cd examples/kustomize && go vet ./... && go test ./...
