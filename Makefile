@@ -50,7 +50,7 @@ shared: build ## the conformance checks beside the module; needs Python
 	.ci/shared $(SHARED)
 
 bench: ## beside CodeGraph; clones five repositories into REPOS
-	go run ./bench serve scan impact -repos $(REPOS) -chain $(SHARED)/anatomia/data
+	go run ./bench serve scan impact diff -repos $(REPOS) -chain $(SHARED)/anatomia/data
 
 docs: ## the command reference
 	go run ./tools/reference
