@@ -104,6 +104,9 @@ func QueryFindings(ctx context.Context, root *project.Root, queries []FindingsQu
 	findings := &Findings{Results: make([]FileFindings, len(queries)), Warnings: chainWarnings(chain)}
 	for i, query := range queries {
 		findings.Results[i] = search.run(query)
+		if info, err := root.Stat(query.File); query.File != "" && err == nil && info.IsDir() {
+			search.warn(Warning{"folder", query.Typed + " is a folder, and only files are matched. Name its files, or use `ana proof findings FOLDER`."})
+		}
 	}
 	findings.Warnings = append(findings.Warnings, search.warnings...)
 	findings.Provenance = search.stamp

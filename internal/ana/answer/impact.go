@@ -140,7 +140,7 @@ func (a *impactAnswer) fromIndex(ctx context.Context, ranker *impact.Ranker) {
 		id, ok := ix.Lookup(file)
 		return ok && len(drift.Files) == 0 && !ix.Is(id, index.Unsupported) || a.root.Exists(file)
 	}
-	change := impact.Change{Task: a.query.Task + " " + a.query.Symbol}
+	change := impact.Change{Task: a.query.Task, Symbol: a.query.Symbol}
 	for _, path := range a.query.Files {
 		file := ImpactFile{File: path, Status: ix.Status(a.root, path), Imports: []string{}, ImportedBy: []string{}}
 		asked := impact.File{Path: path}

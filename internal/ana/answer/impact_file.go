@@ -25,11 +25,13 @@ type ImpactFile struct {
 	Generated  *Generated `json:"generated,omitempty"`
 }
 
-// Generated says that a program writes a file. Either field may be unknown.
+// Generated says that a program writes a file. Any field may be unknown.
 type Generated struct {
 	// Source is the file to edit in its place.
-	Source    string `json:"source,omitempty"`
-	Generator string `json:"generator,omitempty"`
+	Source string `json:"source,omitempty"`
+	// ExternalSource is an input that the file's header names and the repository lacks.
+	ExternalSource string `json:"external_source,omitempty"`
+	Generator      string `json:"generator,omitempty"`
 }
 
 func (f *ImpactFile) describe(prediction *impact.Prediction, limit int) {
@@ -48,6 +50,9 @@ func (f *ImpactFile) describe(prediction *impact.Prediction, limit int) {
 	f.Cycle, f.CycleFiles = pathsOf(ix, ix.Cycle(id)), len(ix.Tangle(id))
 	if ix.Is(id, index.Generated) {
 		f.Generated = &Generated{Source: known.Source, Generator: known.Generator}
+		if _, ok := ix.Lookup(known.Source); !ok {
+			f.Generated.Source, f.Generated.ExternalSource = "", known.Source
+		}
 	}
 }
 

@@ -74,15 +74,23 @@ func (a *impactAnswer) usesOf(ranker *impact.Ranker, file index.FileID) map[inde
 	return uses
 }
 
-// lineOfSymbol returns the first line of a file that has the symbol as a whole identifier, or 0.
+// lineOfSymbol returns the first line of a file that has the symbol as a whole
+// identifier, or 0. Lines that look like comments are passed over.
 func (a *impactAnswer) lineOfSymbol(path string) int {
 	content, _ := a.root.Read(path, index.MaxFileSize) // A file that is gone uses nothing.
 	outside := func(r rune) bool { return r != '_' && r != '$' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	number := 0
 	for line := range strings.Lines(string(safefile.Text(content))) {
-		if number++; strings.Contains(line, a.query.Symbol) && slices.Contains(strings.FieldsFunc(line, outside), a.query.Symbol) {
+		if number++; strings.Contains(line, a.query.Symbol) && !looksLikeComment(line) &&
+			slices.Contains(strings.FieldsFunc(line, outside), a.query.Symbol) {
 			return number
 		}
 	}
 	return 0
+}
+
+// looksLikeComment spares #define, #[derive], #private and *pointer.
+func looksLikeComment(line string) bool {
+	line = strings.TrimSpace(line)
+	return slices.ContainsFunc([]string{"//", "/*", "* ", "# "}, func(mark string) bool { return strings.HasPrefix(line, mark) })
 }

@@ -17,6 +17,7 @@ const (
 	impactGlanceItems       = 3
 	impactGlanceFiles       = 5
 	impactGlanceProbability = 0.05
+	impactLeastProbability  = 0.01
 	impactMaxColumn         = 56
 )
 
@@ -89,6 +90,8 @@ func printImpactFile(p *terminal.Printer, f *answer.ImpactFile, symbol string) {
 	case g == nil:
 	case g.Source != "":
 		p.Linef("  %s edit %s instead", terminal.Bad("generated:"), g.Source)
+	case g.ExternalSource != "":
+		p.Linef("  %s from %s, which is not in this repository; an edit will be overwritten", terminal.Bad("generated:"), g.ExternalSource)
 	case g.Generator != "":
 		p.Linef("  %s %s will overwrite an edit", terminal.Bad("generated:"), g.Generator)
 	default:
@@ -104,7 +107,8 @@ func printAlsoChange(p *terminal.Printer, all []impact.Suggestion, whole bool) {
 	shown := all
 	unlikely := slices.IndexFunc(all, func(s impact.Suggestion) bool { return s.Probability < impactGlanceProbability })
 	if !whole && unlikely >= 0 {
-		shown = all[:min(len(all), max(unlikely, impactGlanceFiles))]
+		shown = slices.DeleteFunc(slices.Clone(all[:min(len(all), max(unlikely, impactGlanceFiles))]),
+			func(s impact.Suggestion) bool { return s.Probability < impactLeastProbability })
 	}
 	if len(shown) == 0 {
 		return
@@ -121,14 +125,14 @@ func printAlsoChange(p *terminal.Printer, all []impact.Suggestion, whole bool) {
 
 // impactPercent never rounds a guess to a certainty.
 func impactPercent(probability float64) string {
-	if probability < 0.01 {
+	if probability < impactLeastProbability {
 		return "<1%"
 	}
 	return fmt.Sprintf("%.0f%%", 100*min(probability, 0.99))
 }
 
 func printImpactTests(p *terminal.Printer, a *answer.Impact, shown func(int) int) {
-	var lines []string
+	var lines, commands []string
 	covered := 0
 	for _, test := range a.Tests {
 		line := test.Command
@@ -136,10 +140,10 @@ func printImpactTests(p *terminal.Printer, a *answer.Impact, shown func(int) int
 			line += fmt.Sprintf("  # %s:%d", test.File, test.Line)
 		}
 		// One command may run several files, as `go test` does a package's.
-		if slices.Contains(lines, line) {
+		if slices.Contains(commands, test.Command) {
 			covered++
 		} else if len(lines) < shown(len(a.Tests)) {
-			lines, covered = append(lines, line), covered+1
+			lines, commands, covered = append(lines, line), append(commands, test.Command), covered+1
 		}
 	}
 	if len(lines) > 0 {

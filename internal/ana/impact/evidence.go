@@ -59,7 +59,7 @@ func (q *Query) why(slot int) string {
 				sentence, strongest = s, strength
 			}
 		}
-		if sentence != "" {
+		if sentence != "" && !slices.Contains(told, sentence) {
 			told = append(told, sentence)
 		}
 	}
@@ -101,6 +101,12 @@ func (q *Query) tellTwin(m *member, file index.FileID) (string, float32) {
 	other := &q.places.files[file]
 	strength := truth(other.stem == m.stem && other.test != m.test) * (1 + truth(other.dir == m.dir))
 	if other.test {
+		namedAfterNeighbour := slices.ContainsFunc(q.places.namesakes(other.stem), func(id index.FileID) bool {
+			return q.places.files[id].dir == other.dir && !q.places.files[id].test
+		})
+		if other.dir != m.dir && namedAfterNeighbour {
+			return "named like " + q.name(m), strength
+		}
 		return "test named after " + q.name(m), strength
 	}
 	return q.name(m) + " is a test named after it", strength
@@ -174,6 +180,9 @@ func (q *Query) tellNames(m *member, file index.FileID) (string, float32) {
 func (q *Query) tellTask(_ *member, file index.FileID) (string, float32) {
 	here := &q.places.files[file]
 	if q.places.covered(here.stemWords, q.task.pathWords) > 0.5 {
+		if q.soleSymbol != "" {
+			return "named like " + q.soleSymbol, 1
+		}
 		return "named in the task", 1
 	}
 	word, rarest := "", float32(0)
@@ -182,7 +191,11 @@ func (q *Query) tellTask(_ *member, file index.FileID) (string, float32) {
 			word, rarest = term.text, term.weight/float32(len(holders))
 		}
 	}
-	return fmt.Sprintf("mentions %q, as the task does", q.task.speller.spell(word)), rarest
+	sentence := fmt.Sprintf("mentions %q", q.task.speller.spell(word))
+	if q.soleSymbol == "" {
+		sentence += ", as the task does"
+	}
+	return sentence, rarest
 }
 
 func (q *Query) tellPath(m *member, file index.FileID) (string, float32) {

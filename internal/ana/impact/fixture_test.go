@@ -30,6 +30,9 @@ func (r repository) ranker() *impact.Ranker {
 	var counter index.Counter
 	for _, file := range paths {
 		known := index.File{Path: file, Language: path.Ext(file)}
+		if parts := strings.Split(file, "/"); parts[0] == "packages" {
+			known.Package = path.Join(parts[:2]...)
+		}
 		if known.Language == ".md" {
 			known.Language, known.Flags = "", index.Unsupported
 		} else if strings.Contains(file, "test") {

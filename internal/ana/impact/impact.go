@@ -22,6 +22,8 @@ type Change struct {
 	Files []File
 	// Task says what the change is for, as a commit's subject would. It may be empty.
 	Task string
+	// Symbol is the name that is to change, if one is given. It counts as part of the task.
+	Symbol string
 }
 
 // File is one file of a change.

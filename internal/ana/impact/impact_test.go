@@ -150,3 +150,22 @@ func TestWeightsFitTheFeatures(t *testing.T) {
 		t.Error("weights for another number of columns were read")
 	}
 }
+
+func TestASymbolIsNotCalledATask(t *testing.T) {
+	asked := change("", "sea/tide.py")
+	asked.Symbol = "vat_rounding"
+	if got, _ := suggestion(harbour().ranker().Predict(asked), "shop/receipt.py"); got.Why != `mentions "vat_rounding"` {
+		t.Errorf("why is %q", got.Why)
+	}
+}
+
+func TestAnotherFilesTestIsNotCalledThisOnes(t *testing.T) {
+	prediction := repository{texts: map[string]string{
+		"ignore/pattern.go": "", "ignore/pattern_test.go": "", "attrs/pattern.go": "", "attrs/pattern_test.go": "",
+	}}.ranker().Predict(change("", "ignore/pattern.go"))
+	for file, want := range map[string]string{"ignore/pattern_test.go": "test named after this file", "attrs/pattern_test.go": "named like this file"} {
+		if got, _ := suggestion(prediction, file); got.Why != want {
+			t.Errorf("%s: why is %q, want %q", file, got.Why, want)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package impact
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/bifold/bifold/internal/ana/impact/forest"
 	"github.com/bifold/bifold/internal/ana/index"
@@ -22,6 +23,8 @@ type Query struct {
 	// changed holds the indexed files of the change, sorted.
 	changed []index.FileID
 	task    *task
+	// soleSymbol is set when the task is nothing but the change's symbol.
+	soleSymbol string
 	// slots holds each file's position in Files, plus one.
 	slots []int16
 	// hops holds the number of imports that lead from each file to a member, plus one.
@@ -57,7 +60,10 @@ func (r *Ranker) Examine(change Change) *Query {
 	if len(q.members) == 0 {
 		return q
 	}
-	q.task = q.readTask(change.Task)
+	q.task = q.readTask(change.Task + " " + change.Symbol)
+	if strings.TrimSpace(change.Task) == "" {
+		q.soleSymbol = change.Symbol
+	}
 
 	scores := q.shortlist()
 	q.Rows = make([]forest.Row, len(q.Files))

@@ -38,6 +38,10 @@ func newGoPackages(ix *index.Index) *goPackages {
 func (r *Ranker) testHops(paths []string) []uint8 {
 	var starts []index.FileID
 	for _, file := range paths {
+		if dir, base := parentOf(file); base == "conftest.py" {
+			// pytest imports it for every test beneath it.
+			starts = append(starts, r.testsUnder(dir, ".py")...)
+		}
 		if id, ok := r.ix.Lookup(file); ok {
 			starts = append(starts, id)
 		} else if strings.HasSuffix(file, "_test.go") {
@@ -61,6 +65,47 @@ func (r *Ranker) testHops(paths []string) []uint8 {
 	})
 }
 
+// testsUnder returns the runnable tests beneath a folder whose names end in suffix.
+func (r *Ranker) testsUnder(dir, suffix string) []index.FileID {
+	var tests []index.FileID
+	for id := range r.places.files {
+		if here := &r.places.files[id]; here.runnable && within(dir, here.path) && strings.HasSuffix(here.base, suffix) {
+			tests = append(tests, index.FileID(id))
+		}
+	}
+	return tests
+}
+
+func within(dir, file string) bool {
+	return dir == "." || len(file) > len(dir) && file[len(dir)] == '/' && strings.HasPrefix(file, dir)
+}
+
+// OutsideTests returns the tests of each changed package that is tested only
+// from outside, as by a runner of fixtures. Imports say nothing there, so any
+// of them may exercise the change. In Go, testHops takes packages whole.
+func (p *Prediction) OutsideTests() []string {
+	var tests, seen []string
+	for i := range p.members {
+		m := &p.members[i]
+		if m.test || m.language == "" || m.pkg == "" || slices.Contains(seen, m.pkg) || strings.HasSuffix(m.base, ".go") {
+			continue
+		}
+		seen = append(seen, m.pkg)
+		own := p.testsUnder(m.pkg, "")
+		importsPackage := func(test index.FileID) bool {
+			return slices.ContainsFunc(p.ix.Imports(test), func(file index.FileID) bool { return within(m.pkg, p.ix.Path(file)) })
+		}
+		if !slices.ContainsFunc(own, importsPackage) {
+			for _, test := range own {
+				if p.ix.File(test).Package == m.pkg && !p.isChanged(test) {
+					tests = append(tests, p.ix.Path(test))
+				}
+			}
+		}
+	}
+	return tests
+}
+
 // AffectedTests returns, sorted, every file with tests that imports connect to
 // one of the paths. In Go that is every test of each package reached.
 func (r *Ranker) AffectedTests(paths []string) []string {
@@ -79,8 +124,8 @@ func (r *Ranker) HasTests(file index.FileID) bool {
 }
 
 // Tests returns the tests that are worth running. The change's own come first,
-// then those likeliest to change with it, then the rest that imports connect to
-// it, the nearest first.
+// then its OutsideTests and those likeliest to change with it, then the rest that
+// imports connect to it, the nearest first.
 func (p *Prediction) Tests() []string {
 	var tests, paths []string
 	for i := range p.members {
@@ -89,9 +134,14 @@ func (p *Prediction) Tests() []string {
 			tests = append(tests, m.path)
 		}
 	}
-	hops := p.testHops(paths)
+	hops, own := p.testHops(paths), len(tests)
+	outside := map[string]int{}
+	for _, test := range p.OutsideTests() {
+		id, _ := p.ix.Lookup(test)
+		hops[id], outside[test] = 1, 1
+	}
 	for _, r := range p.ranked {
-		if file := p.Files[r.slot]; p.places.files[file].runnable && (hops[file] > 0 || p.mayExercise(r.slot)) {
+		if file := p.Files[r.slot]; p.places.files[file].runnable && (hops[file] > 0 || p.mayExercise(r)) {
 			tests, hops[file] = append(tests, p.ix.Path(file)), 0
 		}
 	}
@@ -105,20 +155,39 @@ func (p *Prediction) Tests() []string {
 	for _, file := range rest {
 		tests = append(tests, p.ix.Path(file))
 	}
+	if len(outside) > 0 {
+		slices.SortStableFunc(tests[own:], func(a, b string) int { return outside[b] - outside[a] })
+	}
 	return tests
+}
+
+// minProseTest is how likely to change with a page of docs a test must be, to be worth running for it.
+const minProseTest = 0.2
+
+// IsProse reports a page of docs, which a test seldom reads.
+func IsProse(file string) bool {
+	return slices.Contains([]string{".md", ".rst", ".adoc"}, path.Ext(file))
 }
 
 // mayExercise judges a test that no import connects to the change. History or
 // its name can still vouch for it. Shared text can only where imports cannot
 // tell: the change is new or not code, or the test drives the program from outside.
-func (p *Prediction) mayExercise(slot int) bool {
-	row := &p.Rows[slot]
+func (p *Prediction) mayExercise(r ranked) bool {
+	// A page among the tests is a fixture.
+	if !slices.ContainsFunc(p.members, func(m member) bool { return m.test || !IsProse(m.path) }) {
+		return r.probability >= minProseTest
+	}
+	// One test does not exercise another.
+	if !slices.ContainsFunc(p.members, func(m member) bool { return !m.runnable }) {
+		return false
+	}
+	row := &p.Rows[r.slot]
 	if row[colTogether] > 0 || row[colTwin] > 0 || row[colTaskStem] > 0.5 {
 		return true
 	}
 	if row[colRareNames] < minRareNames && row[colStemWithin] < minStemWithin && row[colTaskRarest] < minTaskRarity {
 		return false
 	}
-	outside := !slices.ContainsFunc(p.ix.Imports(p.Files[slot]), func(file index.FileID) bool { return !p.ix.Is(file, index.Test) })
+	outside := !slices.ContainsFunc(p.ix.Imports(p.Files[r.slot]), func(file index.FileID) bool { return !p.ix.Is(file, index.Test) })
 	return outside || slices.ContainsFunc(p.members, func(m member) bool { return !m.indexed || m.language == "" })
 }

@@ -60,3 +60,45 @@ func TestUsersOfFollowsBarrels(t *testing.T) {
 		}
 	}
 }
+
+func TestAPackageThatIsTestedFromOutsideRunsItsOwnTests(t *testing.T) {
+	ranker := repository{
+		texts: map[string]string{
+			"packages/loops/src/unroll.ts": "", "packages/loops/test/index.js": "", "packages/loopsmith/test/index.js": "",
+			"packages/core/src/walk.ts": "", "packages/core/src/idle.ts": "", "packages/core/test/walk.js": "", "packages/rig/run.ts": "",
+		},
+		imports: []string{
+			"packages/loops/test/index.js packages/rig/run.ts", "packages/core/test/walk.js packages/core/src/walk.ts",
+			"packages/core/src/walk.ts packages/loops/src/unroll.ts",
+		},
+	}.ranker()
+	for file, want := range map[string][]string{
+		"packages/loops/src/unroll.ts": {"packages/loops/test/index.js", "packages/core/test/walk.js"},
+		"packages/core/src/idle.ts":    nil,
+	} {
+		if got := ranker.Predict(change("", file)).Tests(); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", file, got, want)
+		}
+	}
+}
+
+func TestConftestAffectsTheTestsBeneathIt(t *testing.T) {
+	got := repository{texts: map[string]string{
+		"db/conftest.py": "", "db/test_a.py": "", "db/deep/test_b.py": "", "db/a.test.js": "", "db2/test_c.py": "",
+	}}.ranker().AffectedTests([]string{"db/conftest.py"})
+	if want := []string{"db/deep/test_b.py", "db/test_a.py"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestDocsAndTestsCallForNoTestsByChance(t *testing.T) {
+	r := repository{
+		texts:   map[string]string{"README.md": "", "NEWS.md": "", "test_a.py": "", "test_b.py": ""},
+		commits: append(slices.Repeat([]string{"docs: README.md NEWS.md"}, 30), "all: README.md test_a.py test_b.py"),
+	}
+	for file, want := range map[string][]string{"README.md": nil, "test_a.py": {"test_a.py"}} {
+		if got := r.ranker().Predict(change("", file)).Tests(); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", file, got, want)
+		}
+	}
+}
