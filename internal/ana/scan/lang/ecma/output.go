@@ -77,6 +77,25 @@ func (l *lookup) entry(p *pkg, target string) tree.ID {
 	return tree.None
 }
 
+// unbuilt returns the source of a path in a package's output folder, where that
+// folder is no part of the tree. Tests often import what the build will put there.
+func (l *lookup) unbuilt(full string) tree.ID {
+	for p := range l.packagesAbove(tree.Dir(full)) {
+		target, _ := tree.Below(p.dir, full)
+		folder, _, _ := strings.Cut(target, "/")
+		built := path.Join(p.dir, folder)
+		configured := slices.ContainsFunc(l.outputs(p.dir), func(out output) bool { return out.built == built })
+		if l.tree.IsDir(built) || !configured && !slices.Contains(buildFolders, folder) {
+			break
+		}
+		if target == folder {
+			target += "/index"
+		}
+		return l.entry(p, target)
+	}
+	return tree.None
+}
+
 // source finds a source file by the name of its output, whatever the format.
 func (l *lookup) source(built string) tree.ID {
 	switch ext := path.Ext(built); ext {

@@ -19,6 +19,7 @@ type resolver struct {
 	pkg       func(dir string) *pkg
 	workspace func(dir string) map[string]*pkg
 	outputs   func(dir string) []output
+	aliases   func(dir string) map[string]string
 	named     func(request) tree.ID
 }
 
@@ -36,6 +37,7 @@ func Resolve(t *tree.Tree, ids []tree.ID) {
 	r := &resolver{tree: t}
 	r.config, r.project, r.outputs = tree.Memo(r.readConfig), tree.Memo(r.readProject), tree.Memo(r.readOutputs)
 	r.pkg, r.workspace, r.named = tree.Memo(r.readPackage), tree.Memo(r.readWorkspace), tree.Memo(r.findNamed)
+	r.aliases = tree.Memo(r.readAliases)
 	t.Link(ids, r.link)
 }
 
@@ -45,9 +47,13 @@ func (r *resolver) link(from tree.ID, links *tree.Links) {
 		return
 	}
 	dir, packageDir := tree.Dir(file.Path), "."
-	if id := r.tree.Above(dir, "package.json"); id != tree.None {
-		packageDir = r.tree.DirOf(id)
+	for above := range tree.Upward(dir) {
+		if r.tree.FindIn(above, "package.json", "deno.json", "deno.jsonc") != tree.None {
+			packageDir = above
+			break
+		}
 	}
+	declarations := strings.HasSuffix(strings.TrimSuffix(file.Path, path.Ext(file.Path)), ".d")
 	l := lookup{r, r.projectOf(file.Path)}
 	for i := range file.Facts.Imports {
 		imp := &file.Facts.Imports[i]
@@ -65,6 +71,8 @@ func (r *resolver) link(from tree.ID, links *tree.Links) {
 		kind, target := tree.KindOf(imp), r.tree.Files[to].Facts
 		if queried || target == nil {
 			kind = tree.Asset
+		} else if declarations {
+			kind = tree.TypeOnly
 		}
 		links.Add(to, kind, imp.Line, imp.Names...)
 		if !queried {
@@ -122,7 +130,7 @@ func (l *lookup) relative(dir, specifier string) tree.ID {
 			}
 		}
 	}
-	return tree.None
+	return l.unbuilt(full)
 }
 
 func (r *resolver) findNamed(q request) tree.ID {
@@ -155,6 +163,9 @@ func (r *resolver) findNamed(q request) tree.ID {
 		}
 	}
 	if id := l.inPackage(q.dir, q.specifier, conditions); id != tree.None {
+		return id
+	}
+	if id := l.aliased(q.dir, q.specifier); id != tree.None {
 		return id
 	}
 	return l.conventional(q.dir, q.specifier)

@@ -2,8 +2,10 @@ package python
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/bifold/bifold/internal/ana/decode"
 	"github.com/bifold/bifold/internal/ana/scan/lang/tree"
@@ -30,6 +32,12 @@ var rootSettings = []string{
 	"tool.pytest.pythonpath",
 }
 
+// packageDir finds the folder that setuptools is given for the root package:
+// `package_dir={"": "lib"}` in setup.py, or `package_dir = =lib` in setup.cfg.
+var packageDir = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`package_dir\s*=\s*(?:=\s*|\{\s*["']{2}\s*:\s*["'])([^\s"']+)`)
+})
+
 // readProject returns the folders that the project in dir is imported from.
 func (r *resolver) readProject(dir string) []string {
 	var spelt []string
@@ -41,6 +49,16 @@ func (r *resolver) readProject(dir string) []string {
 		}
 		for _, packaged := range stringsAt(settings, []string{"tool", "hatch", "build", "targets", "wheel", "packages"}) {
 			spelt = append(spelt, path.Dir(packaged))
+		}
+	}
+	for _, name := range []string{"setup.cfg", "setup.py"} {
+		if id := r.tree.FindIn(dir, name); id != tree.None {
+			r.tree.Load(id, func(data []byte) error {
+				if m := packageDir().FindSubmatch(data); m != nil {
+					spelt = append(spelt, string(m[1]))
+				}
+				return nil
+			})
 		}
 	}
 	var roots []string
