@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/bifold/bifold/internal/ana/review"
 	"github.com/bifold/bifold/internal/terminal"
@@ -25,9 +27,7 @@ func printDiff(p *terminal.Printer, r *review.Report) {
 		}
 	}
 	heading(len(r.BrokenImports), terminal.Bad("Broken imports"))
-	for _, b := range r.BrokenImports {
-		p.Linef("  %s:%d %s", b.File, b.Line, b.Describe(terminal.Clean))
-	}
+	printBrokenImports(p, r.BrokenImports)
 	heading(len(r.Missing), terminal.Warn("Usually changed too"))
 	for _, s := range r.Missing {
 		p.Linef("  %4s  %s  %s", review.Percent(s.Probability), s.File, terminal.Faint(s.Why))
@@ -53,5 +53,24 @@ func printDiff(p *terminal.Printer, r *review.Report) {
 	if len(r.Warnings) > 0 {
 		p.Blank()
 		printWarnings(p, r.Warnings)
+	}
+}
+
+// printBrokenImports says once what became of each file, and then where it is still used.
+func printBrokenImports(p *terminal.Printer, broken []review.BrokenImport) {
+	byTarget := map[string][]review.BrokenImport{}
+	for _, b := range broken {
+		byTarget[b.Imports] = append(byTarget[b.Imports], b)
+	}
+	for _, target := range slices.Sorted(maps.Keys(byTarget)) {
+		users := byTarget[target]
+		if to := users[0].MovedTo; to != "" {
+			p.Linef("  %s moved to %s, and is still used at", target, to)
+		} else {
+			p.Linef("  %s was deleted, and is still used at", target)
+		}
+		for _, b := range users {
+			p.Linef("    %s:%d", b.File, b.Line)
+		}
 	}
 }

@@ -40,7 +40,11 @@ func (r *Ranker) testHops(paths []string) []uint8 {
 	for _, file := range paths {
 		if dir, base := parentOf(file); base == "conftest.py" {
 			// pytest imports it for every test beneath it.
-			starts = append(starts, r.testsUnder(dir, ".py")...)
+			for test := range r.testsUnder(dir) {
+				if strings.HasSuffix(r.ix.Path(test), ".py") {
+					starts = append(starts, test)
+				}
+			}
 		}
 		if id, ok := r.ix.Lookup(file); ok {
 			starts = append(starts, id)
@@ -63,47 +67,6 @@ func (r *Ranker) testHops(paths []string) []uint8 {
 			visit(r.goPackages().importers[here.dir])
 		}
 	})
-}
-
-// testsUnder returns the runnable tests beneath a folder whose names end in suffix.
-func (r *Ranker) testsUnder(dir, suffix string) []index.FileID {
-	var tests []index.FileID
-	for id := range r.places.files {
-		if here := &r.places.files[id]; here.runnable && within(dir, here.path) && strings.HasSuffix(here.base, suffix) {
-			tests = append(tests, index.FileID(id))
-		}
-	}
-	return tests
-}
-
-func within(dir, file string) bool {
-	return dir == "." || len(file) > len(dir) && file[len(dir)] == '/' && strings.HasPrefix(file, dir)
-}
-
-// OutsideTests returns the tests of each changed package that is tested only
-// from outside, as by a runner of fixtures. Imports say nothing there, so any
-// of them may exercise the change. In Go, testHops takes packages whole.
-func (p *Prediction) OutsideTests() []string {
-	var tests, seen []string
-	for i := range p.members {
-		m := &p.members[i]
-		if m.test || m.language == "" || m.pkg == "" || slices.Contains(seen, m.pkg) || strings.HasSuffix(m.base, ".go") {
-			continue
-		}
-		seen = append(seen, m.pkg)
-		own := p.testsUnder(m.pkg, "")
-		importsPackage := func(test index.FileID) bool {
-			return slices.ContainsFunc(p.ix.Imports(test), func(file index.FileID) bool { return within(m.pkg, p.ix.Path(file)) })
-		}
-		if !slices.ContainsFunc(own, importsPackage) {
-			for _, test := range own {
-				if p.ix.File(test).Package == m.pkg && !p.isChanged(test) {
-					tests = append(tests, p.ix.Path(test))
-				}
-			}
-		}
-	}
-	return tests
 }
 
 // AffectedTests returns, sorted, every file with tests that imports connect to

@@ -102,3 +102,18 @@ func TestDocsAndTestsCallForNoTestsByChance(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixtureCallsForTheTestsBesideItsFolder(t *testing.T) {
+	ranker := repository{texts: map[string]string{
+		"db/a_test.go": "", "db/b_test.go": "", "db/deep/c_test.go": "", "js/test/index.js": "", "js/test/unit/d.js": "",
+	}}.ranker()
+	for file, want := range map[string][]string{
+		"db/testdata/old/fixtures/rows.csv": {"db/a_test.go"},
+		"js/test/fixtures/loop/input.js":    {"js/test/index.js"},
+		"db/rows.csv":                       nil,
+	} {
+		if got := ranker.Predict(change("", file)).OutsideTests(); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", file, got, want)
+		}
+	}
+}

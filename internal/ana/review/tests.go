@@ -1,7 +1,6 @@
 package review
 
 import (
-	"path"
 	"slices"
 
 	"github.com/bifold/bifold/internal/ana/impact"
@@ -36,10 +35,11 @@ func (r *Report) chooseTests(c *change, past *impact.Ranker, prediction *impact.
 	} else {
 		chosen = slices.DeleteFunc(c.paths(), cannotRun)
 		likely := Missing(prediction, minUnconnected, opts.Limit)
+		outside := prediction.OutsideTests()
 		for _, file := range slices.Concat(prediction.Tests(), affected) {
 			file = c.renamed(file)
 			_, connected := slices.BinarySearch(affected, file)
-			wanted := connected || len(affected) == 0 && len(chosen) < fewUnconnected ||
+			wanted := connected || slices.Contains(outside, file) || len(affected) == 0 && len(chosen) < fewUnconnected ||
 				slices.ContainsFunc(likely, func(s impact.Suggestion) bool { return s.File == file })
 			if wanted && len(chosen) < opts.Limit && !slices.Contains(chosen, file) && !cannotRun(file) {
 				chosen = append(chosen, file)
@@ -82,8 +82,7 @@ func (r *Report) warnOfUnread(c *change) {
 			ix = c.before
 		}
 		id, scanned := ix.Lookup(f.Path)
-		isProse := slices.Contains([]string{".md", ".rst", ".adoc"}, path.Ext(f.Path))
-		if !isProse && (!scanned || ix.Is(id, index.Unsupported) && len(ix.Importers(id)) == 0) {
+		if !impact.IsProse(f.Path) && (!scanned || ix.Is(id, index.Unsupported) && len(ix.Importers(id)) == 0) {
 			unread = append(unread, f.Path)
 		}
 	}

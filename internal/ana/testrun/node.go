@@ -34,6 +34,7 @@ var nodeRunners = []nodeRunner{
 	{name: "Jest", modules: []string{"@jest/globals"}, program: "jest", pathFlag: "--runTestsByPath", config: "jest.config"},
 	{name: "Mocha", modules: []string{"mocha"}, program: "mocha", config: ".mocharc"},
 	{name: "AVA", modules: []string{"ava"}, program: "ava", config: "ava.config"},
+	{name: "TSTyche", modules: []string{"tstyche"}, program: "tstyche", config: "tstyche.config"},
 	{name: "Jasmine", program: "jasmine"},
 	{name: "bun:test", modules: []string{"bun:test"}, program: "bun", verb: "test", runtime: true},
 	{name: "node:test", modules: []string{"node:test"}, program: "node", verb: "--test", runtime: true},
@@ -51,7 +52,7 @@ func (p *Planner) nodeTest(file string) (run, bool) {
 	runner := runnerOf(file, src, packages)
 	// Only its content tells a test from a helper when both are named by their folder.
 	if stem := strings.TrimSuffix(file, path.Ext(file)); !hasSuffix(stem, ".test", ".spec", ".cy") {
-		if !declaresTests(src) || runner != nil && runner.suffixOnly && !hasSuffix(stem, "test", "spec") {
+		if !declaresTests(src) && !delegates(file, src) || runner != nil && runner.suffixOnly && !hasSuffix(stem, "test", "spec") {
 			return run{}, false
 		}
 	}
@@ -127,6 +128,23 @@ func declaresTests(src string) bool {
 	for line := range strings.Lines(src) {
 		line = strings.TrimPrefix(strings.TrimSpace(line), "await ")
 		if at := strings.IndexAny(line, "(."); at > 0 && slices.Contains([]string{"describe", "it", "test", "suite", "Deno", "tap"}, line[:at]) {
+			return true
+		}
+	}
+	return false
+}
+
+// delegates recognises a file at the top of a test folder that has another
+// module declare its tests, as from fixtures. A helper there would export something.
+func delegates(file, src string) bool {
+	below, inTests := belowTestFolder("/" + path.Dir(file) + "/")
+	if !inTests || below != "" || strings.Contains(src, "export") || strings.HasPrefix(src, "#!") {
+		return false
+	}
+	// A call such as runFixtures(import.meta.url) tells the module where they are.
+	for line := range strings.Lines(src) {
+		callee, arguments, _ := strings.Cut(line, "(")
+		if !strings.ContainsAny(callee, " \t=") && (strings.Contains(arguments, "import.meta.") || strings.Contains(arguments, "__dirname")) {
 			return true
 		}
 	}

@@ -235,3 +235,19 @@ func FuzzCommand(f *testing.F) {
 		}
 	})
 }
+
+func TestNodeTestsThatDeclareNone(t *testing.T) {
+	p := planner(files{
+		"test/index.js":     "import run from 'rig';\n\nrun(import.meta.url);\n",
+		"test/old.js":       "require('rig').run(__dirname)\n",
+		"test/paths.js":     "check(__dirname);\nmodule.exports = {};\n",
+		"test/server.js":    "const dir = join(__dirname, 'www');\nlisten(80);\n",
+		"test/app/index.js": "serve(import.meta.url);\n",
+		"test/api.tst.ts":   "import { it } from 'tstyche';\nit('types', () => {});\n",
+	}, scanfile.Package{Path: ".", Ecosystem: scanfile.Node, Manifest: "package.json", Testing: []string{"Mocha"}})
+	expect(t, p, map[string]string{
+		"test/index.js": "npx mocha test/index.js", "test/old.js": "npx mocha test/old.js",
+		"test/paths.js": "", "test/server.js": "", "test/app/index.js": "",
+		"test/api.tst.ts": "npx tstyche test/api.tst.ts",
+	})
+}
