@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/bifold/bifold/internal/ana/answer"
 	"github.com/bifold/bifold/internal/ana/scanfile"
@@ -75,9 +76,12 @@ func printFileContext(p *terminal.Printer, f answer.FileContext) {
 	if len(f.Neighbours) > 0 {
 		p.Blank()
 	}
-	label := "imitate"
+	label, width := "imitate", 0
 	for _, n := range f.Neighbours {
-		p.Linef("  %-21s%s  %s", label, n.File, terminal.Faint(n.Why))
+		width = max(width, utf8.RuneCountInString(n.File))
+	}
+	for _, n := range f.Neighbours {
+		p.Linef("  %-21s%-*s  %s", label, width, n.File, terminal.Faint(n.Why))
 		label = ""
 	}
 	p.Blank()

@@ -29,9 +29,7 @@ func printDiff(p *terminal.Printer, r *review.Report) {
 	heading(len(r.BrokenImports), terminal.Bad("Broken imports"))
 	printBrokenImports(p, r.BrokenImports)
 	heading(len(r.Missing), terminal.Warn("Usually changed too"))
-	for _, s := range r.Missing {
-		p.Linef("  %4s  %s  %s", review.Percent(s.Probability), s.File, terminal.Faint(s.Why))
-	}
+	printSuggestions(p, r.Missing)
 	heading(len(r.NewCycles), terminal.Warn("New import cycles"))
 	for _, c := range r.NewCycles {
 		p.Linef("  %s  %s", c.Describe(terminal.Clean), terminal.Faint(fmt.Sprintf("closed at %s:%d", c.Files[0], c.Line)))

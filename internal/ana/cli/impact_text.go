@@ -114,6 +114,10 @@ func printAlsoChange(p *terminal.Printer, all []impact.Suggestion, whole bool) {
 		return
 	}
 	printImpactHeading(p, "May change too", 0, 0)
+	printSuggestions(p, shown)
+}
+
+func printSuggestions(p *terminal.Printer, shown []impact.Suggestion) {
 	width := 0
 	for _, s := range shown {
 		width = min(max(width, utf8.RuneCountInString(s.File)), impactMaxColumn)

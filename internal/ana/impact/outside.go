@@ -8,8 +8,8 @@ import (
 	"github.com/bifold/bifold/internal/ana/index"
 )
 
-// maxFixtureReaders is how many tests may stand beside a folder of fixtures
-// for that alone to say which of them read it.
+// maxFixtureReaders is how many tests may be taken to read a fixture. More
+// than that says too little about any one of them.
 const maxFixtureReaders = 5
 
 // OutsideTests returns the tests that the layout ties to the change where no
@@ -20,8 +20,8 @@ func (p *Prediction) OutsideTests() []string {
 	var seen []string
 	for i := range p.members {
 		m := &p.members[i]
-		if dir, ok := fixtureOwner(m.path); ok {
-			tests = append(tests, p.fixtureReaders(dir)...)
+		if dir, name := fixtureFolder(m.path); name != "" {
+			tests = append(tests, p.fixtureReaders(dir, name)...)
 		} else if isCode := !m.test && m.language != ""; isCode && m.pkg != "" && !slices.Contains(seen, m.pkg) {
 			tests, seen = append(tests, p.testedFromOutside(m.pkg)...), append(seen, m.pkg)
 		}
@@ -34,18 +34,19 @@ func (p *Prediction) OutsideTests() []string {
 	return paths
 }
 
-// fixtureOwner returns the folder above the outermost folder of fixtures that holds a file.
-func fixtureOwner(file string) (owner string, found bool) {
+// fixtureFolder returns the parent and name of the outermost folder of fixtures that holds a file, if any.
+func fixtureFolder(file string) (parent, folder string) {
 	for dir, _ := parentOf(file); dir != "."; {
 		var name string
 		if dir, name = parentOf(dir); name == "testdata" || name == "fixtures" || name == "__fixtures__" {
-			owner, found = dir, true
+			parent, folder = dir, name
 		}
 	}
-	return owner, found
+	return parent, folder
 }
 
-func (r *Ranker) fixtureReaders(dir string) []index.FileID {
+// fixtureReaders returns the tests in dir, or of many, those that spell the name of its fixtures' folder.
+func (r *Ranker) fixtureReaders(dir, name string) []index.FileID {
 	folder, ok := r.places.folderIDs[dir]
 	if !ok {
 		return nil
@@ -57,6 +58,9 @@ func (r *Ranker) fixtureReaders(dir string) []index.FileID {
 		} else if here.runnable {
 			tests = append(tests, file)
 		}
+	}
+	if term, ok := r.ix.Term(strings.Trim(name, "_")); ok && len(tests) > maxFixtureReaders {
+		tests = slices.DeleteFunc(tests, func(test index.FileID) bool { return !holds(r.ix.Names.Of(test), term) })
 	}
 	if len(tests) > maxFixtureReaders {
 		return nil

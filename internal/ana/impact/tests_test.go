@@ -106,10 +106,12 @@ func TestDocsAndTestsCallForNoTestsByChance(t *testing.T) {
 func TestAFixtureCallsForTheTestsBesideItsFolder(t *testing.T) {
 	ranker := repository{texts: map[string]string{
 		"db/a_test.go": "", "db/b_test.go": "", "db/deep/c_test.go": "", "js/test/index.js": "", "js/test/unit/d.js": "",
+		"py/test_a.py": "", "py/test_b.py": "open('fixtures')", "py/test_c.py": "", "py/test_d.py": "", "py/test_e.py": "", "py/test_f.py": "",
 	}}.ranker()
 	for file, want := range map[string][]string{
 		"db/testdata/old/fixtures/rows.csv": {"db/a_test.go"},
 		"js/test/fixtures/loop/input.js":    {"js/test/index.js"},
+		"py/fixtures/rows.csv":              {"py/test_b.py"},
 		"db/rows.csv":                       nil,
 	} {
 		if got := ranker.Predict(change("", file)).OutsideTests(); !slices.Equal(got, want) {

@@ -34,7 +34,7 @@ var nodeRunners = []nodeRunner{
 	{name: "Jest", modules: []string{"@jest/globals"}, program: "jest", pathFlag: "--runTestsByPath", config: "jest.config"},
 	{name: "Mocha", modules: []string{"mocha"}, program: "mocha", config: ".mocharc"},
 	{name: "AVA", modules: []string{"ava"}, program: "ava", config: "ava.config"},
-	{name: "TSTyche", modules: []string{"tstyche"}, program: "tstyche", config: "tstyche.config"},
+	{name: "TSTyche", modules: []string{"tstyche"}, program: "tstyche", config: "tstyche"},
 	{name: "Jasmine", program: "jasmine"},
 	{name: "bun:test", modules: []string{"bun:test"}, program: "bun", verb: "test", runtime: true},
 	{name: "node:test", modules: []string{"node:test"}, program: "node", verb: "--test", runtime: true},

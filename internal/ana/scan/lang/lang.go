@@ -78,7 +78,7 @@ func Parse(file string, src []byte) *facts.Facts {
 // Resolve reads nothing but manifests from that list, by calling read from
 // several goroutines; read returns UTF-8 with no byte-order mark.
 func Resolve(files []tree.File, read func(path string) ([]byte, error)) *tree.Graph {
-	t := tree.New(files, read)
+	t := tree.New(files, read, IsTest)
 	members := map[*family][]tree.ID{}
 	for id, f := range files {
 		if language := For(f.Path); language != nil && f.Facts != nil {

@@ -61,7 +61,9 @@ func (r *resolver) link(from tree.ID, links *tree.Links) {
 		specifier, _, queried := strings.Cut(imp.Path, "?")
 		var to tree.ID
 		if imp.Has(facts.Relative) {
-			to = l.relative(dir, specifier)
+			if to = l.relative(dir, specifier); to == tree.None && r.tree.IsTest(file.Path) {
+				to = l.unbuilt(tree.Join(dir, specifier))
+			}
 		} else {
 			to = r.named(request{l.project, packageDir, specifier, imp.Has(facts.Require)})
 		}
@@ -130,7 +132,7 @@ func (l *lookup) relative(dir, specifier string) tree.ID {
 			}
 		}
 	}
-	return l.unbuilt(full)
+	return tree.None
 }
 
 func (r *resolver) findNamed(q request) tree.ID {

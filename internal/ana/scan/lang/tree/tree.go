@@ -37,6 +37,8 @@ type File struct {
 // a file exists, so no path that a repository spells can leave the root.
 type Tree struct {
 	Files []File
+	// IsTest reports whether a path is that of test code.
+	IsTest func(path string) bool
 
 	read     func(path string) ([]byte, error)
 	ids      map[string]ID
@@ -51,9 +53,10 @@ type Tree struct {
 
 // New returns the tree of files. It calls read for manifests among them, from
 // several goroutines.
-func New(files []File, read func(path string) ([]byte, error)) *Tree {
+func New(files []File, read func(path string) ([]byte, error), isTest func(path string) bool) *Tree {
 	t := &Tree{
 		Files:    files,
+		IsTest:   isTest,
 		read:     read,
 		ids:      make(map[string]ID, len(files)),
 		edges:    make([][]Edge, len(files)),
