@@ -111,3 +111,13 @@ func Position(text []byte, offset int64) (line, column int) {
 func Write(path string, data []byte, perm fs.FileMode) error {
 	return atomicwriter.WriteFile(path, data, perm)
 }
+
+// List returns what can be read of a folder, and nothing for any other kind of
+// file: fs.ReadDir alone would open a FIFO, and wait.
+func List(tree fs.FS, folder string) []fs.DirEntry {
+	if info, err := fs.Stat(tree, folder); err != nil || !info.IsDir() {
+		return nil
+	}
+	entries, _ := fs.ReadDir(tree, folder) // It returns those before a failure.
+	return entries
+}

@@ -37,6 +37,14 @@ func TestReadDoesNotWaitOnAFIFO(t *testing.T) {
 	if _, err := safefile.Read(fifo, 1); !errors.Is(err, safefile.ErrNotRegular) {
 		t.Error(err)
 	}
+	root, err := os.OpenRoot(filepath.Dir(fifo))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer root.Close()
+	if inside, beside := safefile.List(root.FS(), "fifo"), safefile.List(root.FS(), "."); len(inside) != 0 || len(beside) != 1 {
+		t.Errorf("listed %v and %v", inside, beside)
+	}
 }
 
 func TestTextIsUTF8WithoutAMark(t *testing.T) {

@@ -2,7 +2,6 @@ package answer
 
 import (
 	"cmp"
-	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/bifold/bifold/internal/ana/project"
 	"github.com/bifold/bifold/internal/ana/scanfile"
 	"github.com/bifold/bifold/internal/ana/testrun"
+	"github.com/bifold/bifold/internal/safefile"
 	"github.com/bifold/bifold/internal/terminal"
 )
 
@@ -138,13 +138,8 @@ func folderNeighbours(root *project.Root, file string) []neighbourCandidate {
 	}
 	defer confined.Close()
 	dir := path.Dir(file)
-	// Opening a FIFO would block, so look before reading.
-	if info, err := confined.Stat(dir); err != nil || !info.IsDir() {
-		return nil
-	}
-	entries, _ := fs.ReadDir(confined.FS(), dir) // what could be read is all there is to offer
 	var candidates []neighbourCandidate
-	for _, entry := range entries {
+	for _, entry := range safefile.List(confined.FS(), dir) {
 		other := path.Join(dir, entry.Name())
 		if other == file || !entry.Type().IsRegular() || !sameKind(file, other) || testrun.Runnable(other) != testrun.Runnable(file) {
 			continue

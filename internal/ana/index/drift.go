@@ -11,6 +11,7 @@ import (
 	"github.com/bifold/bifold/internal/ana/git"
 	"github.com/bifold/bifold/internal/ana/ignore"
 	"github.com/bifold/bifold/internal/ana/project"
+	"github.com/bifold/bifold/internal/safefile"
 )
 
 const (
@@ -101,8 +102,7 @@ type newFileSearch struct {
 }
 
 func (s *newFileSearch) in(tree fs.FS, folder string) {
-	entries, _ := fs.ReadDir(tree, folder) // A folder that is gone holds nothing new.
-	for _, entry := range entries {
+	for _, entry := range safefile.List(tree, folder) {
 		name := path.Join(folder, entry.Name())
 		switch {
 		case len(s.found) >= MaxDrift:

@@ -23,9 +23,6 @@ const (
 	maxWorkers = 16
 	// maxProse is how much of a file that is not code gives terms. What is longer is data or a changelog.
 	maxProse = 128 << 10
-	// maxFacts bounds one file's imports and declarations. Each is stored with its
-	// scope, so a file that is nothing else would take hundreds of times its size.
-	maxFacts = 100_000
 )
 
 // readFiles fills in every file, on all cores.
@@ -107,9 +104,6 @@ func parse(f *file, text []byte) {
 		}
 	}()
 	f.facts = lang.Parse(f.Path, text)
-	if f.facts != nil && len(f.facts.Imports)+len(f.facts.Decls) > maxFacts {
-		f.facts = &facts.Facts{Broken: true}
-	}
 	f.parsed.Tally = conventions.Tally(f.Path, text, f.facts)
 }
 

@@ -51,6 +51,10 @@ type scratch struct {
 
 var scratches = sync.Pool{New: func() any { return new(scratch) }}
 
+// maxFacts bounds one file's imports and declarations. Each is stored with its
+// scope, so a file that is nothing else would take hundreds of times its size.
+const maxFacts = 100_000
+
 // Parse returns the facts of a file, given its path and its text in UTF-8, or
 // nil if its language is not supported. It never fails, keeps no reference to
 // src, and may be called from many goroutines.
@@ -65,6 +69,9 @@ func Parse(file string, src []byte) *facts.Facts {
 	*f = facts.Facts{Imports: f.Imports[:0], Decls: f.Decls[:0], Uses: f.Uses[:0]}
 	text := strings.TrimPrefix(string(src), "\ufeff")
 	language.parse(file, text, f)
+	if len(f.Imports)+len(f.Decls) > maxFacts {
+		*f = facts.Facts{Broken: true}
+	}
 	readHeader(file, text, f)
 
 	// A round trip packs the names together, so that they do not keep the whole text alive.
