@@ -106,13 +106,14 @@ func runInit(cmd *cobra.Command, app *App, yes bool) error {
 }
 
 // busiestSource picks a file for a first answer: the one that most of the
-// recent commits changed or, with no history, the one with most dependents.
+// recent commits changed or, with no history, the one with most dependents. One
+// that nothing imports, such as a build script, is the last resort.
 func busiestSource(ix *index.Index) (file string, ok bool) {
 	const recent = 200
 	var best []int
 	for id := range index.FileID(ix.Len()) {
 		commits, _ := slices.BinarySearch(ix.CommitsOf(id), recent)
-		score := []int{commits, len(ix.Importers(id))}
+		score := []int{min(len(ix.Importers(id)), 1), commits, len(ix.Importers(id))}
 		if !ix.Is(id, index.Test|index.Generated|index.Unsupported) && slices.Compare(score, best) > 0 {
 			file, best = ix.Path(id), score
 		}

@@ -13,7 +13,10 @@ import (
 
 // crate is what a Cargo.toml says about running its tests.
 type crate struct {
-	Package  struct{ Name string }
+	Package struct {
+		Name      string
+		Autotests *bool
+	}
 	Lib      struct{ Path string }
 	Features map[string][]string
 	Test     []cargoTarget
@@ -44,6 +47,10 @@ func (p *Planner) cargoTest(file string) (run, bool) {
 	}
 	c, src := p.crate(dir), p.text(file)
 	target, isTarget := c.integrationTest(from(dir, file))
+	suite, inSuite := c.suiteOf(from(dir, file))
+	if inSuite = inSuite && !isTarget; inSuite {
+		target = suite
+	}
 	// A file that a macro fills with tests has no attribute to show for them.
 	if !hasTestAttribute(src) && (!isTarget || slices.Contains(helperNames, target.Name)) {
 		return run{}, false
@@ -64,6 +71,9 @@ func (p *Planner) cargoTest(file string) (run, bool) {
 		return r, true
 	}
 	selector, module := p.owningTarget(dir, c, from(dir, file))
+	if inSuite {
+		selector, module = "--test="+suite.Name, from(path.Dir(suite.Path), from(dir, file))
+	}
 	r.words = append(r.words, selector)
 	r.target = modulePath(module)
 	r.spell = func(modules []string) []string { return append([]string{"--"}, modules...) }
@@ -90,7 +100,26 @@ func (c *crate) integrationTest(file string) (cargoTarget, bool) {
 			return t, t.Name != ""
 		}
 	}
-	return cargoTarget{Name: name}, usual
+	return cargoTarget{Name: name}, usual && c.findsTests()
+}
+
+// findsTests reports whether Cargo looks for test targets beyond those that are listed.
+func (c *crate) findsTests() bool { return c.Package.Autotests == nil || *c.Package.Autotests }
+
+// suiteOf returns the listed test target that a file in its folder must be a module of.
+func (c *crate) suiteOf(file string) (suite cargoTarget, found bool) {
+	if c.findsTests() {
+		return suite, false
+	}
+	for _, t := range c.Test {
+		if dir := path.Dir(t.Path); dir != "." && dir != "src" && strings.HasPrefix(file, dir+"/") {
+			if found {
+				return cargoTarget{}, false
+			}
+			suite, found = t, t.Name != ""
+		}
+	}
+	return suite, found
 }
 
 // owningTarget returns the flag that selects the target a module is compiled

@@ -179,6 +179,23 @@ func TestCargo(t *testing.T) {
 	expectMerged(t, p, "net/src/tcp.rs net/src/lib.rs", net+"full --lib")
 }
 
+func TestCargoWithOnlyListedTests(t *testing.T) {
+	const test, head = "#[test]\nfn a() {}\n", "[package]\nname = 'x'\nautotests = false\n"
+	p := planner(files{
+		"Cargo.toml":   head + "[[test]]\nname = 'all'\npath = 'tests/lib.rs'\nrequired-features = ['std']\n",
+		"tests/lib.rs": "mod misc;", "tests/misc.rs": test, "tests/fuzz/mod.rs": test, "tests/data.rs": "",
+		"two/Cargo.toml":    head + "[[test]]\nname = 'a'\npath = 'tests/a.rs'\n[[test]]\nname = 'b'\npath = 'tests/b.rs'\n",
+		"two/tests/misc.rs": test,
+	})
+	expect(t, p, map[string]string{
+		"tests/lib.rs":      "cargo test --features=std --test=all",
+		"tests/misc.rs":     "cargo test --features=std --test=all -- misc::",
+		"tests/fuzz/mod.rs": "cargo test --features=std --test=all -- fuzz::",
+		"tests/data.rs":     "",
+		"two/tests/misc.rs": "cargo test --manifest-path=two/Cargo.toml --tests -- misc::",
+	})
+}
+
 func TestOtherEcosystems(t *testing.T) {
 	p := planner(files{"m/pom.xml": "", "m/mvnw": "", "m/core/pom.xml": "", "gradlew": "", "rb/Gemfile": ""},
 		scanfile.Package{Path: ".", Ecosystem: scanfile.Native, PackageManager: "make", Commands: scanfile.Commands{Test: "make test"}},

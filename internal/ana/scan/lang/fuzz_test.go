@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/bifold/bifold/internal/ana/scan/lang"
+	"github.com/bifold/bifold/internal/ana/scan/lang/lex"
 	"github.com/bifold/bifold/internal/ana/scan/lang/tree"
 )
 
@@ -104,5 +105,13 @@ func TestEveryPrefixParses(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestRustModulesNestOnlySoDeep(t *testing.T) {
+	const depth = 10 * lex.MaxNesting
+	found := lang.Parse("lib.rs", []byte(strings.Repeat("mod a{", depth)+strings.Repeat("}", depth)))
+	if !found.Broken || len(found.Imports) != lex.MaxNesting {
+		t.Errorf("broken is %v with %d modules, want true with %d", found.Broken, len(found.Imports), lex.MaxNesting)
 	}
 }

@@ -193,6 +193,10 @@ func (p *parser) readModule(i int) {
 	if p.Kind(i+1) != lex.Name || !inline && p.Kind(i+2) != ';' {
 		return
 	}
+	if len(p.outer) >= lex.MaxNesting {
+		p.facts.Broken = true
+		return
+	}
 	imp := facts.Import{Path: p.Text(i + 1), Scope: p.region.scope, Line: p.Line(i), Flags: facts.Child}
 	if inline {
 		imp.Flags |= facts.Inline
