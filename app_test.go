@@ -140,6 +140,9 @@ func misbehave(cmd *cobra.Command, args []string) error {
 		input, err := io.ReadAll(os.Stdin)
 		fmt.Println("stray", len(input)) //nolint:forbidigo // the fault under test
 		return err
+	case "report":
+		cmd.Println("line 3: no such name")
+		return errors.New("1 problem")
 	case "list":
 		bifold.FromContext(cmd.Context()).Reply([]int{1})
 		return nil

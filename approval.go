@@ -34,7 +34,7 @@ func (c *Call) Approve(message string) error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.request.Params.RequestState == "" {
-		c.question = message
+		c.question = &message
 		return errAwaitingApproval
 	}
 	if !accepted(c.request.Params) {

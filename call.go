@@ -20,7 +20,7 @@ type Call struct {
 	reply    any
 	progress float64
 	// question is what the person must agree to before the command can go on.
-	question string
+	question *string
 }
 
 type callKey struct{}

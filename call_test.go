@@ -113,6 +113,25 @@ func TestBadArgumentsAreUsageFailures(t *testing.T) {
 	wantFailure(t, client.Call("misbehave", nil), bifold.KindUsage, `"how" is required`)
 }
 
+func TestArgumentsThatWouldChangeOnTheWayAreRefused(t *testing.T) {
+	for _, arguments := range []string{`{"text":"a\ud800"}`, "{\"text\":\"\xe9\"}", `{"count":1,"count":2}`} {
+		got, _ := serve(t, &testApp{}, hello+callLine(1, "echo", arguments))
+		if result := string(got["1"][0].Result.StructuredContent); !strings.Contains(result, "would not arrive unchanged") {
+			t.Errorf("%s: got %s", arguments, result)
+		}
+	}
+}
+
+func TestACallReplacesAPresetList(t *testing.T) {
+	server := new(testApp).server()
+	server.Tools[0].Preset = []string{"--tags=a", "--more-lines=b"}
+	client := mcptest.Connect(t, server)
+	var got echoed
+	client.Decode("echo", args{"tags": []string{"c"}}, &got)
+	wantJSON(t, []any{got.Tags, got.Lines}, `[["c"], ["b"]]`)
+	wantFailure(t, client.Call("echo", args{"more_lines": []string{}}), bifold.KindUsage, "empty")
+}
+
 func TestAValueCannotBecomeASubcommand(t *testing.T) {
 	server := new(testApp).server()
 	server.Root = func() *cobra.Command {
@@ -132,6 +151,7 @@ func TestFailuresAreResults(t *testing.T) {
 	wantFailure(t, client.Call("misbehave", args{"how": "panic"}), bifold.KindInternal, "boom")
 	wantFailure(t, client.Call("misbehave", args{"how": "list"}), bifold.KindInternal, "not a JSON object")
 	wantFailure(t, client.Call("misbehave", args{"how": "plain"}), bifold.KindFailed, "plain trouble")
+	wantJSON(t, client.Call("misbehave", args{"how": "report"}).Failure.Details, `{"output": "line 3: no such name\n"}`)
 
 	const want = `{"ok": false, "kind": "conflict", "exit_code": 6, "message": "it moved", "remedy": "Look again.", "generation": 4}`
 	wantJSON(t, client.Call("misbehave", args{"how": "typed"}).JSON, want)
@@ -202,6 +222,7 @@ func TestMisdeclaredServersDoNotStart(t *testing.T) {
 		"no such command":   tools(bifold.Tool{Command: "note"}),
 		"another tool":      tools(bifold.Tool{Command: "echo"}, bifold.Tool{Command: "wait", Name: "echo"}),
 		"preset is refused": tools(bifold.Tool{Command: "echo", Preset: []string{"--nonesuch"}}),
+		"not of the form":   tools(bifold.Tool{Command: "echo", Preset: []string{"--"}}),
 		"empty or taken":    tools(bifold.Tool{Command: "echo", Args: []bifold.Arg{{Name: "text"}}}),
 		"cannot follow":     tools(bifold.Tool{Command: "echo", Args: []bifold.Arg{{Name: "a", Repeated: true}, {Name: "b"}}}),
 		"both ReadOnly":     tools(bifold.Tool{Command: "echo", ReadOnly: true, Destructive: true}),

@@ -35,7 +35,7 @@ func (c *caller) runChild(call *Call, tool *boundTool) (json.RawMessage, error) 
 		return nil, call.ctx.Err()
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return nil, childFailure(exit, stdout.text, stderr.text)
+		return nil, childFailure(exit, &stdout, stderr.text)
 	}
 	// A daemon that the child started may hold its output open. That is no failure.
 	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
@@ -53,18 +53,14 @@ func (c *caller) checkChildTarget(tool *boundTool, args []string) error {
 
 // childFailure is the failure object that the child printed, or else one made
 // from its exit status and what it said.
-func childFailure(exit *exec.ExitError, stdout, stderr []byte) *Error {
+func childFailure(exit *exec.ExitError, stdout *capture, stderr []byte) *Error {
 	failure := &Error{}
-	if json.Unmarshal(stderr, failure) == nil || json.Unmarshal(stdout, failure) == nil {
+	if json.Unmarshal(stderr, failure) == nil || json.Unmarshal(stdout.text, failure) == nil {
 		return failure
 	}
-	failure = &Error{
+	return stdout.explain(&Error{
 		Kind:     KindFailed,
 		ExitCode: max(exit.ExitCode(), 1),
 		Message:  cmp.Or(string(bytes.TrimSpace(stderr)), exit.Error()),
-	}
-	if len(stdout) > 0 {
-		failure.Details = map[string]any{"output": string(stdout)}
-	}
-	return failure
+	})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
+	"github.com/bifold/bifold/internal/schema"
 	"github.com/bifold/bifold/internal/stdio"
 )
 
@@ -25,12 +26,15 @@ type serveOptions struct {
 	readOnly  bool
 	listen    string
 	tokenFile string
+	// inherited holds the flags of parent commands that "mcp" was started with.
+	inherited []string
 }
 
 // Command returns the "mcp" subcommand, which serves the tools until its client
 // goes away or the process is interrupted. It changes to the folder in --root
 // or CLAUDE_PROJECT_DIR first, and on stdio it points the process's own stdout
-// at stderr, so that a stray print cannot corrupt the stream.
+// at stderr, so that a stray print cannot corrupt the stream. A parent's flag, as
+// in "app --config=FILE mcp", is preset for every tool whose command accepts it.
 func (s *Server) Command() *cobra.Command {
 	var opts serveOptions
 	cmd := &cobra.Command{
@@ -54,6 +58,7 @@ func (s *Server) serve(cmd *cobra.Command, opts serveOptions) error {
 	if err := checkServeFlags(cmd, opts); err != nil {
 		return err
 	}
+	opts.inherited = schema.Given(cmd.InheritedFlags())
 	// Before the change of folder, since the path is relative to the user's.
 	token, err := readToken(opts.tokenFile)
 	if err != nil {
@@ -66,6 +71,7 @@ func (s *Server) serve(cmd *cobra.Command, opts serveOptions) error {
 	}
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	context.AfterFunc(ctx, stop) // A second signal kills.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 

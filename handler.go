@@ -10,12 +10,10 @@ import (
 	"strings"
 	"sync"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"golang.org/x/sync/semaphore"
 
 	"github.com/bifold/bifold/internal/argv"
-	"github.com/bifold/bifold/internal/terminal"
 )
 
 // maxRunningCalls bounds the memory and processes that a burst of calls takes.
@@ -23,7 +21,6 @@ const maxRunningCalls = 32
 
 // caller turns tool calls into runs of the command tree.
 type caller struct {
-	lifetime  context.Context
 	server    *Server
 	stateless bool
 	approvals *approvals
@@ -32,11 +29,8 @@ type caller struct {
 	sharedTree sync.Mutex
 }
 
-func newCaller(lifetime context.Context, server *Server, stateless bool) *caller {
-	return &caller{
-		lifetime: lifetime, server: server, stateless: stateless,
-		approvals: newApprovals(), running: semaphore.NewWeighted(maxRunningCalls),
-	}
+func newCaller(server *Server, stateless bool) *caller {
+	return &caller{server: server, stateless: stateless, approvals: newApprovals(), running: semaphore.NewWeighted(maxRunningCalls)}
 }
 
 func (c *caller) handler(tool *boundTool) mcp.ToolHandler {
@@ -46,15 +40,11 @@ func (c *caller) handler(tool *boundTool) mcp.ToolHandler {
 				result = c.failure(panicked(cause))
 			}
 		}()
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		defer context.AfterFunc(c.lifetime, cancel)()
-
 		call := &Call{ctx: ctx, request: request, stateless: c.stateless, approvals: c.approvals, progress: -1}
 		payload, err := c.run(call, tool)
 		switch {
-		case call.question != "":
-			return c.approvals.ask(call.args, call.question), nil
+		case call.question != nil:
+			return c.approvals.ask(call.args, *call.question), nil
 		case err != nil:
 			return c.failure(err), nil
 		}
@@ -81,9 +71,7 @@ func (c *caller) run(call *Call, tool *boundTool) (payload json.RawMessage, err 
 		return nil, declined()
 	}
 	if tool.Confirm && !tool.AsksApproval {
-		program, _, _ := strings.Cut(tool.commandPath, " ")
-		line := shellescape.QuoteCommand(append([]string{program}, call.args...))
-		if err := call.Approve("Run this command?\n\n" + terminal.Clean(line)); err != nil {
+		if err := call.Approve("Run this command?\n\n" + tool.show(call.args)); err != nil {
 			return nil, err
 		}
 	}
@@ -111,7 +99,7 @@ func (c *caller) runInProcess(call *Call, tool *boundTool) (json.RawMessage, err
 	root.SetOut(&printed)
 	root.SetErr(io.Discard)
 	if err := Run(context.WithValue(call.ctx, callKey{}, call), root, call.args); err != nil {
-		return nil, err
+		return nil, printed.explain(AsError(err))
 	}
 	if call.reply == nil {
 		return printed.payload()

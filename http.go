@@ -20,7 +20,6 @@ import (
 const (
 	httpPath      = "/mcp"
 	maxTokenBytes = 4 << 10
-	shutdownGrace = 5 * time.Second
 )
 
 // readToken takes the token from a file, as arguments are visible to every user.

@@ -72,6 +72,17 @@ func (c *capture) payload() (json.RawMessage, error) {
 	}{string(c.text), c.cut})
 }
 
+// explain adds what a command printed to a failure of no particular kind. A
+// checker lists its faults there, and its error says only "3 problems".
+func (c *capture) explain(failure *Error) *Error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if failure.Kind == KindFailed && failure.Details == nil && len(c.text) > 0 {
+		failure.Details = map[string]any{"output": string(c.text)}
+	}
+	return failure
+}
+
 // flatResult is a finished mcp.CallToolResult with no MarshalJSON. encoding/json
 // scans what such a method returns again at each level, which doubles the cost of
 // a call with a large answer.

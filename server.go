@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
@@ -13,8 +14,13 @@ import (
 	"github.com/bifold/bifold/internal/stdio"
 )
 
-// maxMessageBytes caps one incoming message, on either transport.
-const maxMessageBytes = 1 << 20
+const (
+	// maxMessageBytes caps one incoming message, on either transport.
+	maxMessageBytes = 1 << 20
+	// shutdownGrace is how long cancelled calls may take to end. Many commands
+	// never look at their context, and must not keep a stopped server alive.
+	shutdownGrace = 5 * time.Second
+)
 
 // Server describes how a Cobra application is served over MCP.
 type Server struct {
@@ -57,7 +63,17 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 }
 
 func serveStream(ctx context.Context, server *mcp.Server, in io.Reader, out io.Writer) error {
-	err := server.Run(ctx, &stdio.Transport{In: in, Out: out, MaxBytes: maxMessageBytes})
+	ended := make(chan error, 1)
+	go func() { ended <- server.Run(ctx, &stdio.Transport{In: in, Out: out, MaxBytes: maxMessageBytes}) }()
+	var err error
+	select {
+	case err = <-ended:
+	case <-ctx.Done():
+		select {
+		case <-ended:
+		case <-time.After(shutdownGrace):
+		}
+	}
 	switch {
 	case errors.Is(err, stdio.ErrTooLong):
 		return &Error{
@@ -88,11 +104,11 @@ func (s *Server) build(ctx context.Context, opts serveOptions) (*mcp.Server, err
 			// The list of tools never changes, and there is nothing else to offer.
 			Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
 		})
-	server.AddReceivingMiddleware(flattenResults)
-	calls := newCaller(ctx, s, opts.transport == transportHTTP)
+	server.AddReceivingMiddleware(endWith(ctx), flattenResults)
+	calls := newCaller(s, opts.transport == transportHTTP)
 	named := map[string]bool{}
 	for _, tool := range s.Tools {
-		bound, err := s.bind(tool)
+		bound, err := s.bind(tool, opts.inherited)
 		if err == nil && named[bound.Name] {
 			err = fmt.Errorf("another tool is named %s", bound.Name)
 		}
@@ -105,6 +121,19 @@ func (s *Server) build(ctx context.Context, opts serveOptions) (*mcp.Server, err
 		}
 	}
 	return server, nil
+}
+
+// endWith cancels requests when lifetime ends. It wraps the SDK's own handling,
+// so that it also reaches a call that is waiting for a person's answer.
+func endWith(lifetime context.Context) mcp.Middleware {
+	return func(next mcp.MethodHandler) mcp.MethodHandler {
+		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+			ctx, cancel := context.WithCancel(ctx)
+			defer cancel()
+			defer context.AfterFunc(lifetime, cancel)()
+			return next(ctx, method, request)
+		}
+	}
 }
 
 func misdeclared(err error) *Error {

@@ -9,11 +9,13 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
 	"github.com/bifold/bifold/internal/argv"
 	"github.com/bifold/bifold/internal/schema"
+	"github.com/bifold/bifold/internal/terminal"
 )
 
 // Tool opts one command in. Its arguments are the command's flags, named with
@@ -84,9 +86,12 @@ type boundTool struct {
 	line argv.Line
 	// commandPath is what a person types before the flags, program included.
 	commandPath string
+	// inherited is the part of the presets that the server was started with.
+	inherited []string
 }
 
-func (s *Server) bind(tool Tool) (*boundTool, error) {
+// bind presets each of the inherited flags that the command accepts and the tool leaves open.
+func (s *Server) bind(tool Tool, inherited []string) (*boundTool, error) {
 	path := strings.Fields(tool.Command)
 	cmd, rest, err := s.Root().Find(path)
 	switch {
@@ -99,6 +104,12 @@ func (s *Server) bind(tool Tool) (*boundTool, error) {
 	case tool.AsksApproval && s.ChildProcess:
 		return nil, errors.New("a child process cannot ask for approval; use Confirm alone")
 	}
+	inherited = slices.DeleteFunc(slices.Clone(inherited), func(flag string) bool {
+		name := argv.FlagName(flag)
+		return cmd.InheritedFlags().Lookup(name) == nil && cmd.PersistentFlags().Lookup(name) == nil ||
+			slices.ContainsFunc(tool.Preset, func(preset string) bool { return argv.FlagName(preset) == name })
+	})
+	tool.Preset = slices.Concat(inherited, tool.Preset)
 	if err := cmd.ParseFlags(tool.Preset); err != nil {
 		return nil, fmt.Errorf("its preset is refused: %w", err)
 	}
@@ -114,7 +125,7 @@ func (s *Server) bind(tool Tool) (*boundTool, error) {
 		})
 	}
 	line := argv.Line{Path: path, Preset: tool.Preset, Params: params, Confirm: tool.Confirm}
-	return &boundTool{Tool: tool, line: line, commandPath: cmd.CommandPath()}, line.Validate()
+	return &boundTool{Tool: tool, line: line, commandPath: cmd.CommandPath(), inherited: inherited}, line.Validate()
 }
 
 func (t *boundTool) describe() *mcp.Tool {
@@ -129,6 +140,22 @@ func (t *boundTool) describe() *mcp.Tool {
 			OpenWorldHint:   &t.OpenWorld,
 		},
 	}
+}
+
+// show gives args as a person would type them. A withheld flag that the server
+// was started with may hold a secret, so the client does not get its value.
+func (t *boundTool) show(args []string) string {
+	program, _, _ := strings.Cut(t.commandPath, " ")
+	shown := []string{program}
+	for i, arg := range args {
+		name := argv.FlagName(arg)
+		offered := slices.ContainsFunc(t.line.Params, func(param argv.Param) bool { return param.Flag == name })
+		if !offered && slices.Contains(t.inherited, arg) && !slices.Contains(args[:i], "--") {
+			arg = "--" + name + "=..."
+		}
+		shown = append(shown, arg)
+	}
+	return terminal.Clean(shellescape.QuoteCommand(shown))
 }
 
 // checkTarget makes sure that Cobra would run the tool's own command for args.

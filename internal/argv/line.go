@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
+
 	"github.com/bifold/bifold/internal/suggest"
 )
 
@@ -63,8 +65,22 @@ func refuse(remedy, format string, args ...any) *Refusal {
 // ArgumentName is the name under which a flag is offered.
 func ArgumentName(flag string) string { return strings.ReplaceAll(flag, "-", "_") }
 
+// FlagName is the name in "--name=value" or "--name", and "" for any other argument.
+func FlagName(argument string) string {
+	name, _, _ := strings.Cut(argument, "=")
+	if name, isFlag := strings.CutPrefix(name, "--"); isFlag {
+		return name
+	}
+	return ""
+}
+
 // Validate reports a shape in which two arguments could be confused.
 func (l Line) Validate() error {
+	for _, preset := range l.Preset {
+		if FlagName(preset) == "" {
+			return fmt.Errorf("the preset %q is not of the form --name=value", preset)
+		}
+	}
 	taken := map[string]bool{ConfirmName: l.Confirm}
 	var previous Param
 	for _, param := range l.Params {
@@ -90,7 +106,7 @@ func (l Line) Build(arguments json.RawMessage) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	line := slices.Concat(l.Path, l.Preset)
+	flags := slices.Clone(l.Preset)
 	var positionals []string
 	var skipped string
 	for _, param := range l.Params {
@@ -100,8 +116,13 @@ func (l Line) Build(arguments json.RawMessage) ([]string, error) {
 			return nil, err
 		case len(values) == 0 && param.Required:
 			return nil, refuse(fmt.Sprintf("Pass %s as %s.", param.Name, param.expected()), "the argument %q is required", param.Name)
+		case values != nil && len(values) == 0 && param.Default != nil && !param.CSV:
+			return nil, refuse("Pass at least one item, or leave it out to take its default.", "no command line can make the list %q empty", param.Name)
 		case param.Flag != "":
-			line = append(line, param.flags(values)...)
+			if values != nil { // A list's parser would add the call's values to the preset's.
+				flags = slices.DeleteFunc(flags, func(flag string) bool { return FlagName(flag) == param.Flag })
+			}
+			flags = append(flags, param.Flags(values)...)
 		case len(values) == 0:
 			skipped = param.Name
 		case skipped != "":
@@ -110,6 +131,7 @@ func (l Line) Build(arguments json.RawMessage) ([]string, error) {
 			positionals = append(positionals, values...)
 		}
 	}
+	line := slices.Concat(l.Path, flags)
 	if len(positionals) > 0 {
 		line = append(append(line, "--"), positionals...)
 	}
@@ -128,6 +150,9 @@ func (l Line) decode(arguments json.RawMessage) (map[string]json.RawMessage, err
 				"this tool needs confirm: true, so nothing was done")
 		}
 		delete(given, ConfirmName)
+	}
+	if len(arguments) > 0 && !jsontext.Value(arguments).IsValid() {
+		return nil, refuse("Give each argument once, as valid Unicode.", "the arguments repeat a name or hold a broken character, so they would not arrive unchanged")
 	}
 	names := make([]string, len(l.Params))
 	for i, param := range l.Params {
@@ -149,7 +174,8 @@ func unknownArgument(name string, known []string) *Refusal {
 		"unknown argument %.80q; the nearest is %q", name, suggest.Nearest(name, known, 1)[0])
 }
 
-func (p Param) flags(values []string) []string {
+// Flags spells values so that the flag's parser gives them back.
+func (p Param) Flags(values []string) []string {
 	if p.CSV && values != nil && len(values) == 0 {
 		// This is how a person empties a list that has a default.
 		return []string{"--" + p.Flag + "="}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // values gives the text of each value in raw, or nil when none was given. It
@@ -43,7 +45,7 @@ func decodeValue(raw []byte) any {
 	var value any
 	decoder := json.NewDecoder(bytes.NewReader(raw))
 	decoder.UseNumber()
-	if !json.Valid(raw) || decoder.Decode(&value) != nil {
+	if !jsontext.Value(raw).IsValid() || decoder.Decode(&value) != nil {
 		return nil
 	}
 	return value

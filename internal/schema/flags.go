@@ -51,6 +51,24 @@ func Flags(cmd *cobra.Command, withheld []string) []argv.Param {
 	return params
 }
 
+// Given spells the flags that were set as the arguments that would set them again.
+func Given(flags *pflag.FlagSet) []string {
+	var given []string
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if !flag.Changed {
+			return
+		}
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		} else if strings.HasPrefix(flag.Value.Type(), "stringTo") { // A map prints itself in brackets.
+			values[0] = strings.TrimSuffix(strings.TrimPrefix(values[0], "["), "]")
+		}
+		given = append(given, describe(flag).Flags(values)...)
+	})
+	return given
+}
+
 // Matches reports whether a name, or a pattern such as "helm-*", is the flag's.
 func Matches(pattern string, flag *pflag.Flag) bool {
 	matched, _ := path.Match(pattern, flag.Name) // a bad pattern matches nothing, which the parity check reports

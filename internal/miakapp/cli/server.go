@@ -32,7 +32,9 @@ func newMCPCommand(app *App) *cobra.Command {
 		if flags.Changed("root") {
 			return bifold.Usagef("Pass only one of them.", "--project and --root mean the same to mcp")
 		}
-		return flags.Set("root", cmd.Flag("project").Value.String())
+		project := cmd.Flag("project")
+		project.Changed = false // The tools start there, so they must not inherit a relative path to it.
+		return flags.Set("root", project.Value.String())
 	}
 	return cmd
 }
