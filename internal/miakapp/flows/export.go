@@ -35,6 +35,10 @@ type Export struct {
 	instances map[*node][]*node // by subflow
 	secrets   []secret
 	redactor  redactor
+	// searched is how much of maxSearchBytes is spent. unsearched is the first
+	// field for which too little was left, with the count of all such fields.
+	searched   int
+	unsearched secret
 }
 
 // Parse reads an array of nodes, or the Admin API's {rev, flows}. source names
@@ -67,7 +71,9 @@ func Parse(source string, data []byte) (*Export, error) {
 		}
 	}
 	e.markLive()
-	e.findSecrets()
+	if e.findSecrets(); len(e.secrets) > MaxSecrets {
+		return nil, failure.Project.Errorf(remedyExport, "%s has more than %d fields that hold a secret", source, MaxSecrets)
+	}
 	return e, nil
 }
 

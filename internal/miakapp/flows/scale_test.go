@@ -67,3 +67,22 @@ func BenchmarkDiscover(b *testing.B) {
 		})
 	}
 }
+
+func TestATextTooLongToSearchIsReportedAndHidden(t *testing.T) {
+	long := "mqtt://me:hunter22@host " + strings.Repeat("password='a1b2c3';", maxSearchBytes/50)
+	report := discover(t, fmt.Appendf(nil, `[{"id":"a","type":"mqtt-broker","usetls":true,"broker":%q},{"id":"b","type":"tab","info":"token='zyxw9876'"}]`, long))
+	var found []string
+	for _, f := range report.Findings {
+		found = append(found, fmt.Sprint(f.Kind, " ", f.NodeID, " ", f.Field))
+	}
+	if want := "secret_in_export b info; secret_search_incomplete a broker"; strings.Join(found, "; ") != want || report.Brokers[0].Host != hidden {
+		t.Errorf("got %q and the host %q, want %q", found, report.Brokers[0].Host, want)
+	}
+}
+
+func TestAnExportOfSecretsAloneIsRefused(t *testing.T) {
+	_, err := Parse("flows.json", []byte(`[{"type":"a","password":[`+strings.Repeat(`"abcd",`, MaxSecrets)+`"abcd"]}]`))
+	if err == nil || !strings.Contains(err.Error(), "more than 50000 fields") {
+		t.Errorf("got %v", err)
+	}
+}

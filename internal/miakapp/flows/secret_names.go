@@ -59,6 +59,9 @@ var placeholder = sync.OnceValue(func() *regexp.Regexp {
 		`|true|false|null|undefined|none|string|object|number|boolean|bearer|basic)$`)
 })
 
+// longestPlaceholder spares the pattern a value of megabytes.
+const longestPlaceholder = 1 << 10
+
 // secretIn returns the secret in the value of a name of this class, or "".
 func (class nameClass) secretIn(value string) string {
 	if class == plainName {
@@ -69,7 +72,7 @@ func (class nameClass) secretIn(value string) string {
 		value = credential
 	}
 	isProse := class != passwordName && strings.Contains(value, " ")
-	if isProse || class == doubtfulName && !looksRandom(value) || placeholder().MatchString(value) {
+	if isProse || class == doubtfulName && !looksRandom(value) || placeholder().MatchString(value[:min(len(value), longestPlaceholder)]) {
 		return ""
 	}
 	return value

@@ -61,11 +61,13 @@ var comparison = sync.OnceValue(func() textRule {
 	}
 })
 
-// scan yields each secret in text, with its offset. lower is text in lower case.
-func (rule textRule) scan(text, lower string, yield func(secret string, offset int)) {
-	if !slices.ContainsFunc(rule.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
-		return
-	}
+// mayMatch reports whether a text, given in lower case, holds one of the hints.
+func (rule textRule) mayMatch(lower string) bool {
+	return slices.ContainsFunc(rule.hints, func(hint string) bool { return strings.Contains(lower, hint) })
+}
+
+// scan yields each secret in text, with its offset.
+func (rule textRule) scan(text string, yield func(secret string, offset int)) {
 	name := rule.pattern.SubexpIndex("name")
 	for from := 0; from < len(text); {
 		match := rule.pattern.FindStringSubmatchIndex(text[from:])

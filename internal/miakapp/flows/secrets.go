@@ -6,6 +6,18 @@ import (
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/bifold/bifold/internal/terminal"
+)
+
+const (
+	// maxSearchBytes bounds the time that the patterns take on one export. A text
+	// counts once for each pattern whose hints it holds.
+	maxSearchBytes = 16 << 20
+	// minSearchBytes is what starting a pattern costs, in bytes of text.
+	minSearchBytes = 64
+	// MaxSecrets is how many fields of an export may hold a secret.
+	MaxSecrets = 50_000
 )
 
 // secret is a field that holds one or more secrets.
@@ -113,6 +125,9 @@ func (s *secretSearch) value(value gjson.Result, class, pairClass nameClass) {
 
 // text searches one string, which may be a secret as a whole or hold some.
 func (s *secretSearch) text(text string, class nameClass) {
+	if len(s.secrets) > MaxSecrets {
+		return
+	}
 	if class == plainName {
 		text = withoutDataURLs(text)
 	}
@@ -161,10 +176,30 @@ func (s *secretSearch) scanText(text string, add func(what Prose, secret string,
 	if s.checksPassword && isCode {
 		rules = append(slices.Clip(rules), comparison())
 	}
+	var due []textRule
 	for _, rule := range rules {
-		if !rule.proseOnly || !isCode {
-			rule.scan(text, lower, func(secret string, offset int) { add(rule.what, secret, offset) })
+		if (!rule.proseOnly || !isCode) && rule.mayMatch(lower) {
+			due = append(due, rule)
 		}
+	}
+	// No text gets over half of what is left, so that an embedded library cannot
+	// starve the short fields after it.
+	cost := len(due) * max(len(text), minSearchBytes)
+	if cost > (maxSearchBytes-s.searched)/2 {
+		s.skip(text)
+		return
+	}
+	s.searched += cost
+	for _, rule := range due {
+		rule.scan(text, func(secret string, offset int) { add(rule.what, secret, offset) })
+	}
+}
+
+// skip hides a text that was not searched, as it may hold a secret.
+func (s *secretSearch) skip(text string) {
+	s.redactor.add(text)
+	if s.unsearched.count++; s.unsearched.count == 1 {
+		s.unsearched.node, s.unsearched.field = s.node, s.field()
 	}
 }
 
@@ -194,5 +229,9 @@ func (inv *inventory) reportSecrets() {
 		}
 		inv.record(Finding{Kind: "secret_in_export", Severity: Critical, Field: s.field, Line: s.line}, s.node,
 			"The field %s holds %s%s%s; change it, and keep this export out of version control", s.field, s.what, place, more)
+	}
+	if first := inv.unsearched; first.count > 0 {
+		inv.record(Finding{Kind: "secret_search_incomplete", Severity: Attention, Field: first.field}, first.node,
+			"There is too much text to search for secrets: %s left out, the first being %s", Prose(terminal.Plural(first.count, "field")), first.field)
 	}
 }
