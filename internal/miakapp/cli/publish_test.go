@@ -28,7 +28,7 @@ func TestFieldsOfEveryAnswer(t *testing.T) {
 	}
 	wantFields(home+"active generation warnings", "status").want("active", false, "generation", 0)
 	digest := wantFields("home_id control_plane "+tuple+"artifact tokens warnings", "check").get("sha256").Str
-	wantFields(pointer, "publish").want("home_url", m.issuer+"/app?home=my-home", "url", m.issuer+"/v1/components/"+digest+".js", "credential_source", "environment")
+	wantFields(pointer, "publish").want("home_url", m.issuer+"/app/my-home", "url", m.issuer+"/v1/components/"+digest+".js", "credential_source", "environment")
 	wantFields(pointer, "activate", "--sha256", digest)
 	wantFields(pointer, "rollback", "--sha256", digest)
 	wantFields(home+"active generation "+tuple+"url warnings", "status").want("active", true, "sha256", digest)

@@ -43,7 +43,7 @@ func newWorld(t *testing.T, options ...func(*sandbox.Options)) *world {
 	server := httptest.NewUnstartedServer(w)
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)
 	w.issuer = "https://" + server.Listener.Addr().String()
-	opts := sandbox.Options{Issuer: w.issuer, NoRateLimits: true, HomeURLTemplate: w.issuer + "/app?home={home_id}"}
+	opts := sandbox.Options{Issuer: w.issuer, NoRateLimits: true}
 	for _, option := range options {
 		option(&opts)
 	}

@@ -12,12 +12,16 @@ func loadPointer(q querier, home string) (generation int64, digest string, err e
 	return generation, digest, err
 }
 
+func (p *Plane) artifactURL(digest string) string {
+	return p.opts.Issuer + "/v1/components/" + digest + ".js"
+}
+
 func (p *Plane) pointerTo(live release, home string, generation int64) object {
 	return live.tuple.with(object{
 		"schema":     "miakapp.component-pointer/1",
 		"home_id":    home,
 		"generation": generation,
-		"url":        p.opts.Issuer + "/v1/components/" + live.tuple.SHA256 + ".js",
+		"url":        p.artifactURL(live.tuple.SHA256),
 	})
 }
 

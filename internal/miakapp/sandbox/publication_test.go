@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/http/httptest"
 	"slices"
 	"strings"
 	"sync"
@@ -198,4 +199,24 @@ func TestOneOfManyRacingActivationsWins(t *testing.T) {
 
 func TestAnOlderServerHasNoPointerRead(t *testing.T) {
 	newRig(t, t.TempDir(), sandbox.Options{NoPointerRead: true}).get(home + "/component-pointer").is("400 invalid_request")
+}
+
+func TestTheAdvertisedLinkSaysWhatTheHomeRuns(t *testing.T) {
+	r := start(t)
+	template := r.get("/.well-known/miakapp-control-plane").text("home_url_template")
+	open := func(home string) string {
+		request, page := httptest.NewRequest(http.MethodGet, strings.Replace(template, "{home_id}", home, 1), nil), httptest.NewRecorder()
+		request.Header.Set("Cookie", "from=another-local-server")
+		r.ServeHTTP(page, request)
+		line, _, _ := strings.Cut(page.Body.String(), "\n")
+		return fmt.Sprint(page.Code, " ", line)
+	}
+	before := open("my-home")
+	r.release(first, "1.0", noRequires).is("200")
+	r.activate(first, 0, 4).is("200")
+	got := []string{template, before, open("my-home"), open("no-home")[:3]}
+	want := []string{"https://plane.invalid/app/{home_id}", "200 my-home has no release yet.", `200 my-home runs "1.0" at generation 4.`, "400"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
 }

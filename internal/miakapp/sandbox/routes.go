@@ -49,7 +49,7 @@ func newRoutes() []route {
 	}
 }
 
-// ServeHTTP answers the documented endpoints, and 400 to anything else.
+// ServeHTTP answers the documented endpoints and the homes' links, and 400 to anything else.
 func (p *Plane) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	answer, err := p.dispatch(r)
 	outcome := ""
@@ -71,6 +71,9 @@ func (p *Plane) dispatch(r *http.Request) (reply, error) {
 	issuer, err := url.Parse(p.opts.Issuer)
 	if err != nil {
 		return reply{}, err
+	}
+	if home, isPage := strings.CutPrefix(r.URL.Path, pagePath); isPage && r.Method == http.MethodGet {
+		return p.homePage(home)
 	}
 	path, underIssuer := strings.CutPrefix(r.URL.EscapedPath(), issuer.EscapedPath())
 	hasQuery := r.URL.RawQuery != "" || r.URL.ForceQuery

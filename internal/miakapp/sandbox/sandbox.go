@@ -21,8 +21,6 @@ type Options struct {
 	// Issuer is the URL at which clients reach the Plane, possibly through a
 	// proxy. It may have a path. Listen sets it when it is empty.
 	Issuer string
-	// HomeURLTemplate is advertised in discovery when it is set.
-	HomeURLTemplate string
 	// NoPointerRead acts as a server from before the pointer could be read.
 	NoPointerRead bool
 	// NoRateLimits never answers 429.

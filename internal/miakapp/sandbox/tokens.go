@@ -32,9 +32,7 @@ func (p *Plane) discovery(*http.Request) (reply, error) {
 		"user_relay_exchange_endpoint": issuer + "/v1/user-relay-tokens:exchange",
 		"push_audience":                issuer + "/v1/push",
 		"components_audience":          p.audience(),
-	}
-	if p.opts.HomeURLTemplate != "" {
-		document["home_url_template"] = p.opts.HomeURLTemplate
+		"home_url_template":            p.homeURLTemplate(),
 	}
 	return jsonReply(http.StatusOK, document).cacheable("public, max-age=300"), nil
 }
