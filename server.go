@@ -70,7 +70,7 @@ func serveStream(ctx context.Context, server *mcp.Server, in io.Reader, out io.W
 	case err = <-ended:
 	case <-ctx.Done():
 		select {
-		case <-ended:
+		case <-ended: // Whatever it says, the stop was asked for.
 		case <-time.After(shutdownGrace):
 		}
 	}
@@ -81,7 +81,7 @@ func serveStream(ctx context.Context, server *mcp.Server, in io.Reader, out io.W
 			Message: "a message is over the limit of 1 MiB",
 			Remedy:  "Send smaller messages: pass a file's path, not its content.",
 		}
-	case ctx.Err() != nil, errors.Is(err, stdio.ErrClientGone):
+	case errors.Is(err, stdio.ErrClientGone), errors.Is(err, ctx.Err()):
 		return nil
 	}
 	return err

@@ -54,7 +54,7 @@ func Open(configDir string, home ident.Home) (*Journal, error) {
 	if err := os.MkdirAll(filepath.Dir(j.path), 0o700); err != nil {
 		return nil, unwritable(err)
 	}
-	j.lock = flock.New(j.path + ".lock")
+	j.lock = flock.New(j.path+".lock", flock.SetFlag(os.O_CREATE|os.O_RDWR)) // Read-only, opening a FIFO would wait for ever.
 	locked, err := j.lock.TryLock()
 	if err != nil {
 		return nil, unwritable(err)
