@@ -38,7 +38,12 @@ func checkScript(src []byte) (tokens int, faults []fault) {
 	case syntaxError != nil && !found.explains(*syntaxError):
 		faults = append(faults, *syntaxError)
 	case syntaxError == nil && !found.module:
-		faults = append(faults, topLevelAwait(src, found.awaits)...)
+		awaits := topLevelAwait(src, found.awaits)
+		faults = append(faults, awaits...)
+		// These would make esbuild hold the file to a module's stricter rules.
+		if awaits == nil && !found.meta {
+			faults = append(faults, staticFaults(src)...)
+		}
 	}
 	return found.tokens, faults
 }

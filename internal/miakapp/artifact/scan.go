@@ -23,6 +23,7 @@ type findings struct {
 	faults []fault
 	awaits []int // offsets of the await keywords
 	module bool  // there is an import or export statement
+	meta   bool  // there is an import.meta
 }
 
 // explains reports whether a fault that was found is the cause of a syntax error.
@@ -113,6 +114,7 @@ func (s *scanner) judge(keyword, next token) {
 	case keyword.kind == js.ImportToken && next.kind == js.OpenParenToken:
 		s.add(keyword.offset, KindDynamicImport, "import() is not allowed; bundle that code into this file")
 	case keyword.kind == js.ImportToken && next.kind == js.DotToken:
+		s.meta = true
 		s.add(keyword.offset, KindDynamicImport, "import.meta needs a module; have the bundler replace it")
 	default:
 		s.module = true
