@@ -70,7 +70,7 @@ func serveStream(ctx context.Context, server *mcp.Server, in io.Reader, out io.W
 	case err = <-ended:
 	case <-ctx.Done():
 		select {
-		case <-ended: // Whatever it says, the stop was asked for.
+		case err = <-ended:
 		case <-time.After(shutdownGrace):
 		}
 	}
@@ -81,10 +81,10 @@ func serveStream(ctx context.Context, server *mcp.Server, in io.Reader, out io.W
 			Message: "a message is over the limit of 1 MiB",
 			Remedy:  "Send smaller messages: pass a file's path, not its content.",
 		}
-	case errors.Is(err, stdio.ErrClientGone), errors.Is(err, ctx.Err()):
-		return nil
+	case ctx.Err() == nil && !errors.Is(err, stdio.ErrClientGone):
+		return err
 	}
-	return err
+	return nil
 }
 
 // build checks the tools against the command tree and registers them. Calls
