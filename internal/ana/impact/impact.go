@@ -90,6 +90,8 @@ type Prediction struct {
 type ranked struct {
 	slot        int // in Query.Files
 	probability float64
+	// own is the probability before it was pooled with its neighbours'.
+	own float64
 }
 
 // Predict scores the query's candidates with a model.
@@ -100,10 +102,37 @@ func (q *Query) Predict(model *Model) *Prediction {
 	model.Calibrate.Add(logits, q.Rows)
 	p := &Prediction{Query: q}
 	for slot, logit := range logits {
-		p.ranked = append(p.ranked, ranked{slot, 1 / (1 + math.Exp(-float64(logit)))})
+		p.ranked = append(p.ranked, ranked{slot: slot, own: 1 / (1 + math.Exp(-float64(logit)))})
 	}
-	slices.SortStableFunc(p.ranked, func(a, b ranked) int { return cmp.Compare(b.probability, a.probability) })
+	// The first forest keeps the order. It weighs every commit alike, where the
+	// second favours the files of large ones.
+	slices.SortStableFunc(p.ranked, func(a, b ranked) int { return cmp.Compare(scores[b.slot], scores[a.slot]) })
+	pool(p.ranked)
 	return p
+}
+
+// pool sets probabilities that never rise down the list: neighbours whose own
+// are out of order share their mean. This is isotonic regression.
+func pool(list []ranked) {
+	type run struct {
+		length int
+		sum    float64
+	}
+	mean := func(r run) float64 { return r.sum / float64(r.length) }
+	var runs []run
+	for _, r := range list {
+		next := run{1, r.own}
+		for last := len(runs) - 1; last >= 0 && mean(runs[last]) < mean(next); last-- {
+			next, runs = run{runs[last].length + next.length, runs[last].sum + next.sum}, runs[:last]
+		}
+		runs = append(runs, next)
+	}
+	for _, r := range runs {
+		for i := range r.length {
+			list[i].probability = mean(r)
+		}
+		list = list[r.length:]
+	}
 }
 
 // AlsoChange returns at most limit files, the likeliest first.

@@ -10,10 +10,11 @@ import (
 
 // The size of the shortlist, which bounds the time of an answer.
 const (
-	shortCode      = 44 // source files other than tests
-	shortTests     = 20
-	shortOthers    = 10 // docs, fixtures and configuration
-	maxShortGrowth = 6  // times those, for a change of many files
+	shortCode         = 44 // source files other than tests
+	shortTests        = 32
+	shortOthers       = 10 // docs, fixtures and configuration
+	shortBesideOthers = 20 // more of those, where the change has one
+	maxShortGrowth    = 6  // times all these, for a change of many files
 )
 
 // maxHolders is the most files that may hold a term or a stem for it to shortlist them.
@@ -56,7 +57,7 @@ func (q *Query) shortlist() []float32 {
 	// Room that code leaves goes to the rest, which may be code in a language that is not parsed.
 	spare := max(0, room(shortCode)-len(code))
 	if slices.ContainsFunc(q.members, func(m member) bool { return m.language == "" }) {
-		spare += room(shortTests)
+		spare += room(shortBesideOthers)
 	}
 	q.Files = slices.Concat(
 		best(code, scores, room(shortCode)), best(tests, scores, room(shortTests)), best(others, scores, room(shortOthers)+spare))

@@ -88,7 +88,8 @@ func (r *Ranker) HasTests(file index.FileID) bool {
 
 // Tests returns the tests that are worth running. The change's own come first,
 // then its OutsideTests and those likeliest to change with it, then the rest that
-// imports connect to it, the nearest first.
+// imports connect to it, the nearest first. Go tests that cannot reach it and
+// seldom change with it come last.
 func (p *Prediction) Tests() []string {
 	var tests, paths []string
 	for i := range p.members {
@@ -103,8 +104,13 @@ func (p *Prediction) Tests() []string {
 		id, _ := p.ix.Lookup(test)
 		hops[id], outside[test] = 1, 1
 	}
-	for _, r := range p.ranked {
-		if file := p.Files[r.slot]; p.places.files[file].runnable && (hops[file] > 0 || p.mayExercise(r)) {
+	var doubtful []string
+	for _, r := range p.rankedTests() {
+		switch file := p.Files[r.slot]; {
+		case hops[file] == 0 && !p.mayExercise(r):
+		case hops[file] == 0 && r.own < minUnreachedGoTest && p.allGo(file):
+			doubtful = append(doubtful, p.ix.Path(file))
+		default:
 			tests, hops[file] = append(tests, p.ix.Path(file)), 0
 		}
 	}
@@ -121,28 +127,52 @@ func (p *Prediction) Tests() []string {
 	if len(outside) > 0 {
 		slices.SortStableFunc(tests[own:], func(a, b string) int { return outside[b] - outside[a] })
 	}
+	return append(tests, doubtful...)
+}
+
+// rankedTests returns the runnable candidates, the likeliest to change first.
+func (p *Prediction) rankedTests() []ranked {
+	tests := slices.DeleteFunc(slices.Clone(p.ranked), func(r ranked) bool { return !p.places.files[p.Files[r.slot]].runnable })
+	slices.SortStableFunc(tests, func(a, b ranked) int { return cmp.Compare(b.own, a.own) })
 	return tests
 }
 
-// minProseTest is how likely to change with a page of docs a test must be, to be worth running for it.
-const minProseTest = 0.2
+// allGo reports that a test and the change are in Go, whose imports name all the code that a test links.
+func (p *Prediction) allGo(test index.FileID) bool {
+	return strings.HasSuffix(p.ix.Path(test), ".go") &&
+		!slices.ContainsFunc(p.members, func(m member) bool { return !strings.HasSuffix(m.path, ".go") })
+}
+
+// How likely to change must a test be, if no import connects it to the change?
+const (
+	minProseTest       = 0.2  // to be worth running for a page of docs
+	minUnvouchedTest   = 0.05 // to be listed for that alone
+	minUnreachedGoTest = 0.02 // to come before the Go tests that do reach the change
+)
+
+// minTrustedHistory is the fewest commits with which a probability alone lists
+// a test. In a new repository, every file is fairly likely to change.
+const minTrustedHistory = 100
 
 // IsProse reports a page of docs, which a test seldom reads.
 func IsProse(file string) bool {
 	return slices.Contains([]string{".md", ".rst", ".adoc"}, path.Ext(file))
 }
 
-// mayExercise judges a test that no import connects to the change. History or
-// its name can still vouch for it. Shared text can only where imports cannot
+// mayExercise judges a test that no import connects to the change. History, its name
+// or its probability can still vouch for it. Shared text can only where imports cannot
 // tell: the change is new or not code, or the test drives the program from outside.
 func (p *Prediction) mayExercise(r ranked) bool {
 	// A page among the tests is a fixture.
 	if !slices.ContainsFunc(p.members, func(m member) bool { return m.test || !IsProse(m.path) }) {
-		return r.probability >= minProseTest
+		return r.own >= minProseTest
 	}
 	// One test does not exercise another.
 	if !slices.ContainsFunc(p.members, func(m member) bool { return !m.runnable }) {
 		return false
+	}
+	if r.own >= minUnvouchedTest && p.ix.NumCommits() >= minTrustedHistory {
+		return true
 	}
 	row := &p.Rows[r.slot]
 	if row[colTogether] > 0 || row[colTwin] > 0 || row[colTaskStem] > 0.5 {

@@ -119,3 +119,33 @@ func TestAFixtureCallsForTheTestsBesideItsFolder(t *testing.T) {
 		}
 	}
 }
+
+func TestAGoTestThatCannotReachTheChangeComesLastUnlessItIsLikelyToChange(t *testing.T) {
+	r := repository{
+		texts: map[string]string{
+			"db/open.go": "", "db/open_test.go": "", "api/api.go": "", "api/api_test.go": "",
+			"clock/clock_test.go": "", "golden/golden_test.go": "",
+		},
+		packages: map[string][]string{"api/api.go": {"db"}},
+		commits: slices.Concat(
+			slices.Repeat([]string{"edit: db/open.go db/open_test.go", "edit: db/open.go db/open_test.go golden/golden_test.go"}, 150),
+			[]string{"sweep: db/open.go db/open_test.go api/api.go clock/clock_test.go"}),
+	}
+	want := []string{"db/open_test.go", "golden/golden_test.go", "api/api_test.go", "clock/clock_test.go"}
+	if got := r.ranker().Predict(change("", "db/open.go")).Tests(); !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestALikelyTestIsListedWithNoImportOnceThereIsHistory(t *testing.T) {
+	r := repository{
+		texts:   map[string]string{"src/circle.ts": "unitCircle", "src/clock.ts": "", "test/time.test.ts": "unitCircle"},
+		imports: []string{"test/time.test.ts src/clock.ts"},
+	}
+	for commits, want := range map[int][]string{5: nil, 150: {"test/time.test.ts"}} {
+		r.commits = slices.Repeat([]string{"edit: src/clock.ts test/time.test.ts"}, commits)
+		if got := r.ranker().Predict(change("", "src/circle.ts")).Tests(); !slices.Equal(got, want) {
+			t.Errorf("%d commits: got %v, want %v", commits, got, want)
+		}
+	}
+}
