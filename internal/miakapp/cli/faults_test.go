@@ -243,7 +243,10 @@ func TestRateLimitsAloneLeaveNoDoubt(t *testing.T) {
 func TestAServerThatNeverAnswersTimesOut(t *testing.T) {
 	m := newWorld(t).newMachine()
 	m.app.Client.Timeout = 20 * time.Millisecond
-	m.failAlways("discovery", func(_ http.ResponseWriter, r *http.Request, _ http.Handler) { <-r.Context().Done() })
+	m.failAlways("discovery", func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		<-r.Context().Done()
+		dropRequest(w, r, next) // returning would send an empty 200, which can beat the client's own timeout
+	})
 	m.run("status").fails("contract", "timed out").want("retryable", true)
 }
 
