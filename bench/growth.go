@@ -15,18 +15,25 @@ import (
 // growth is how many copies make the large repository, and the most that a scan's costs may grow.
 const growth = 10
 
-func compareGrowth(s *session, repo repository, small cost) error {
-	dir, err := s.checkout(repo)
+func compareGrowth(s *session, repo repository) error {
+	ana, err := s.ana()
 	if err != nil {
 		return err
 	}
-	if err := multiply(dir, repo.head); err != nil {
+	var dirs [2]string
+	for i := range dirs {
+		if dirs[i], err = s.checkout(repo); err != nil {
+			return err
+		}
+	}
+	if err := multiply(dirs[1], repo.head); err != nil {
 		return err
 	}
-	large, err := s.coldScan(dir)
+	costs, err := inTurn(s.runs, coldScan(dirs[0], ana), coldScan(dirs[1], ana))
 	if err != nil {
 		return err
 	}
+	small, large := costs[0], costs[1]
 	wall, cpu, memory := ratio(large.wall, small.wall), ratio(large.cpu, small.cpu), ratio(large.memory, small.memory)
 	printHeader(fmt.Sprintf("Cold scan of %d times %s", growth, repo.name), "Wall", "CPU", "Memory", "Wall growth", "CPU growth", "Memory growth")
 	printRow(millis(large.wall), millis(large.cpu), mebibytes(large.memory), times(wall), times(cpu), times(memory))

@@ -9,7 +9,7 @@ import (
 const (
 	// processAdvantage is the least that `codegraph affected` may take, in `ana impact` processes.
 	processAdvantage = 10
-	// warmCalls is how many tool calls are timed, and how many pairs of git processes.
+	// warmCalls is how many tool calls are timed, and how many of the processes that they are compared with.
 	warmCalls = 200
 )
 
@@ -48,55 +48,55 @@ func measureImpact(s *session, repo repository) (c impactCosts, err error) {
 	if err != nil {
 		return c, err
 	}
-	// A scan cannot trust the times of files that were written a moment before, so answers would read them all.
-	time.Sleep(2 * time.Second)
 	if _, err := measure(nil, dir, ana, "scan", "--save"); err != nil {
-		return c, err
-	}
-	if c.process, err = s.repeat(nil, dir, ana, "impact", repo.file); err != nil {
 		return c, err
 	}
 	if err := c.measureWarm(dir, ana, repo.file); err != nil {
 		return c, err
 	}
+	trials := []trial{process(dir, ana, "impact", repo.file)}
 	codegraph, err := s.codegraph()
-	if err != nil || codegraph == "" {
+	if err != nil {
 		return c, err
 	}
-	if _, err := measure(nil, dir, codegraph, "init", "-y", "."); err != nil {
+	if codegraph != "" {
+		indexed, err := s.checkout(repo)
+		if err != nil {
+			return c, err
+		}
+		if _, err := measure(nil, indexed, codegraph, "init", "-y", "."); err != nil {
+			return c, err
+		}
+		trials = append(trials, process(indexed, codegraph, "affected", repo.file))
+	}
+	costs, err := inTurn(s.runs, trials...)
+	if err != nil {
 		return c, err
 	}
-	c.peer, err = s.repeat(nil, dir, codegraph, "affected", repo.file)
-	return c, err
+	if c.process = costs[0]; codegraph != "" {
+		c.peer = costs[1]
+	}
+	return c, nil
 }
 
-// measureWarm takes turns between a tool call and git, so that both see the same load.
 func (c *impactCosts) measureWarm(dir, ana, file string) error {
 	server, err := startServer(dir, ana)
 	if err != nil {
 		return err
 	}
 	defer server.stop()
-	var calls, gits []time.Duration
-	for range warmCalls {
-		answer, took, err := server.ask("should_i_touch", file)
-		if err != nil {
-			return err
-		}
-		if !bytes.Contains(answer, []byte(`"probability"`)) {
-			return fmt.Errorf("should_i_touch predicted nothing: %.300s", answer)
-		}
-		calls, c.answerBytes = append(calls, took), len(answer)
-		var both time.Duration
-		for range 2 {
-			git, err := measure(nil, dir, "git", "rev-parse", "HEAD")
-			if err != nil {
-				return err
-			}
-			both += git.wall
-		}
-		gits = append(gits, both)
+	answer, _, err := server.ask("should_i_touch", file)
+	if err != nil {
+		return err
 	}
-	c.call, c.git = median(calls), median(gits)
+	if !bytes.Contains(answer, []byte(`"probability"`)) {
+		return fmt.Errorf("should_i_touch predicted nothing: %.300s", answer)
+	}
+	git := process(dir, "git", "rev-parse", "HEAD")
+	costs, err := inTurn(warmCalls, server.call("should_i_touch", file), git, git)
+	if err != nil {
+		return err
+	}
+	c.call, c.git, c.answerBytes = costs[0].wall, costs[1].wall+costs[2].wall, len(answer)
 	return nil
 }

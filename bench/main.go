@@ -45,7 +45,7 @@ func run(args []string) error {
 	flags.StringVar(&s.anaPath, "ana", "", "the ana binary (default: build it)")
 	flags.StringVar(&s.codegraphPath, "codegraph", "", `the codegraph program (default: install it with npm); "none" measures ana alone`)
 	flags.StringVar(&s.chainDir, "chain", "", "for serve: the folder with Anatomia's proof_chain.json")
-	flags.IntVar(&s.runs, "runs", 5, "runs of each quick measurement, of which the median is shown")
+	flags.IntVar(&s.runs, "runs", 9, "runs of each quick measurement, of which the median is shown")
 	if err := flags.Parse(args); err != nil {
 		return err
 	}

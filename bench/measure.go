@@ -51,24 +51,46 @@ func output(dir string, argv ...string) (string, error) {
 	return stdout.String(), err
 }
 
-// repeat measures a program s.runs times, and returns the median of each figure.
-// prepare, which may be nil, is called before each run.
-func (s *session) repeat(prepare func() error, dir string, argv ...string) (cost, error) {
-	var walls, cpus []time.Duration
-	var memories []int64
-	for range s.runs {
-		if prepare != nil {
-			if err := prepare(); err != nil {
-				return cost{}, err
-			}
-		}
-		c, err := measure(nil, dir, argv...)
-		if err != nil {
+// A trial takes one measurement.
+type trial func() (cost, error)
+
+// process is the trial of running a program.
+func process(dir string, argv ...string) trial {
+	return func() (cost, error) { return measure(nil, dir, argv...) }
+}
+
+// after runs prepare, which is not measured, before each trial.
+func (t trial) after(prepare func() error) trial {
+	return func() (cost, error) {
+		if err := prepare(); err != nil {
 			return cost{}, err
 		}
-		walls, cpus, memories = append(walls, c.wall), append(cpus, c.cpu), append(memories, c.memory)
+		return t()
 	}
-	return cost{wall: median(walls), cpu: median(cpus), memory: median(memories)}, nil
+}
+
+// inTurn runs the trials one after the other, for some rounds, so that a change
+// in the machine's load falls on all alike. It returns the median figures of each.
+func inTurn(rounds int, trials ...trial) ([]cost, error) {
+	type samples struct {
+		walls, cpus []time.Duration
+		memories    []int64
+	}
+	all := make([]samples, len(trials))
+	for range rounds {
+		for i, run := range trials {
+			c, err := run()
+			if err != nil {
+				return nil, err
+			}
+			all[i] = samples{append(all[i].walls, c.wall), append(all[i].cpus, c.cpu), append(all[i].memories, c.memory)}
+		}
+	}
+	var medians []cost
+	for _, s := range all {
+		medians = append(medians, cost{wall: median(s.walls), cpu: median(s.cpus), memory: median(s.memories)})
+	}
+	return medians, nil
 }
 
 func median[T cmp.Ordered](values []T) T {

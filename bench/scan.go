@@ -47,7 +47,7 @@ func compareScan(s *session) error {
 		s.require(min(wall, cpu) >= rescanAdvantage, "%s: a cold scan takes %s a rescan, not %d×", repos[i].name, times(min(wall, cpu)), rescanAdvantage)
 	}
 	if i := slices.IndexFunc(repos, func(r repository) bool { return r.name == "gh" }); i >= 0 {
-		return compareGrowth(s, repos[i], costs[i].cold)
+		return compareGrowth(s, repos[i])
 	}
 	return nil
 }
@@ -61,24 +61,20 @@ func measureScans(s *session, repo repository) (c scanCosts, err error) {
 	if err != nil {
 		return c, err
 	}
-	if c.floor, err = s.repeat(nil, dir, self, floorCommand); err != nil {
-		return c, err
-	}
-	if c.cold, err = s.coldScan(dir); err != nil {
-		return c, err
-	}
 	ana, err := s.ana()
 	if err != nil {
 		return c, err
 	}
 	edits := 0
-	edit := func() error {
+	rescan := process(dir, ana, "scan", "--save").after(func() error {
 		edits++
 		return declareIn(filepath.Join(dir, repo.file), edits)
-	}
-	if c.rescan, err = s.repeat(edit, dir, ana, "scan", "--save"); err != nil {
+	})
+	costs, err := inTurn(s.runs, process(dir, self, floorCommand), coldScan(dir, ana), rescan)
+	if err != nil {
 		return c, err
 	}
+	c.floor, c.cold, c.rescan = costs[0], costs[1], costs[2]
 	codegraph, err := s.codegraph()
 	if err != nil || codegraph == "" {
 		return c, err
@@ -90,13 +86,9 @@ func measureScans(s *session, repo repository) (c scanCosts, err error) {
 	return c, err
 }
 
-// coldScan measures a scan that has no earlier one to reuse. The system's file cache is warm, as it is for CodeGraph.
-func (s *session) coldScan(dir string) (cost, error) {
-	ana, err := s.ana()
-	if err != nil {
-		return cost{}, err
-	}
-	return s.repeat(func() error { return os.RemoveAll(filepath.Join(dir, ".ana")) }, dir, ana, "scan", "--save")
+// coldScan has no earlier scan to reuse. The system's file cache is warm, as it is for CodeGraph.
+func coldScan(dir, ana string) trial {
+	return process(dir, ana, "scan", "--save").after(func() error { return os.RemoveAll(filepath.Join(dir, ".ana")) })
 }
 
 var declarations = map[string]string{

@@ -82,18 +82,15 @@ func measureServe(s *session, copies int) (c serveCosts, err error) {
 	c.listing = len(listing) + len(server.instructions)
 
 	for _, file := range chainFiles {
-		process, err := s.repeat(nil, dir, ana, "proof", "context", file, "--json")
+		answer, _, err := server.ask("query_findings", file)
 		if err != nil {
 			return c, err
 		}
-		var answer json.RawMessage
-		calls := make([]time.Duration, warmCalls)
-		for i := range calls {
-			if answer, calls[i], err = server.ask("query_findings", file); err != nil {
-				return c, err
-			}
+		costs, err := inTurn(warmCalls/copies, process(dir, ana, "proof", "context", file, "--json"), server.call("query_findings", file))
+		if err != nil {
+			return c, err
 		}
-		c.process, c.call, c.answerBytes = append(c.process, process.wall), append(c.call, median(calls)), append(c.answerBytes, len(answer))
+		c.process, c.call, c.answerBytes = append(c.process, costs[0].wall), append(c.call, costs[1].wall), append(c.answerBytes, len(answer))
 	}
 	return c, nil
 }

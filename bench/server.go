@@ -68,6 +68,14 @@ func (s *server) ask(tool, file string) (answer json.RawMessage, took time.Durat
 	return result.StructuredContent, took, err
 }
 
+// call is the trial of asking.
+func (s *server) call(tool, file string) trial {
+	return func() (cost, error) {
+		_, took, err := s.ask(tool, file)
+		return cost{wall: took}, err
+	}
+}
+
 // stop ends the server and returns its peak memory.
 func (s *server) stop() int64 {
 	s.stdin.Close()

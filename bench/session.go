@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 )
 
 const codegraphPackage = "@colbymchenry/codegraph@1.6.1"
@@ -63,6 +64,8 @@ func (s *session) checkout(repo repository) (string, error) {
 		return "", err
 	}
 	_, err = output(dir, "git", "checkout", "--quiet", "--detach", repo.head)
+	// Neither git nor a scan can trust the times of files that were written a moment before, and would read them all.
+	time.Sleep(2 * time.Second)
 	return dir, err
 }
 
