@@ -107,7 +107,7 @@ func ShouldITouch(ctx context.Context, root *project.Root, query ImpactQuery) (*
 	if ix, err := index.Load(root); err != nil {
 		a.fromProofs(chain, err)
 	} else {
-		a.fromIndex(ctx, impact.For(ix))
+		a.fromIndex(ctx, ix)
 	}
 	a.addFindings(chain.About(ctx, query.Files...))
 	if len(query.Files) == 1 && query.Limit == DefaultLimit {
@@ -130,16 +130,12 @@ func distinct(paths []string) []string {
 	return kept
 }
 
-func (a *impactAnswer) fromIndex(ctx context.Context, ranker *impact.Ranker) {
-	ix := ranker.Index()
+func (a *impactAnswer) fromIndex(ctx context.Context, ix *index.Index) {
 	a.ScannedAt = ix.ScannedAt
 	a.command = rememberCommands(ix, a.scan, a.command)
-	drift := ix.Drift(ctx, a.root)
-	a.exists = func(file string) bool {
-		// Drift has just looked at every source file.
-		id, ok := ix.Lookup(file)
-		return ok && len(drift.Files) == 0 && !ix.Is(id, index.Unsupported) || a.root.Exists(file)
-	}
+	// Looking over the tree takes as long as a first prediction, so it runs beside it.
+	drifted := make(chan index.Drift, 1)
+	go func() { drifted <- ix.Drift(ctx, a.root) }()
 	change := impact.Change{Task: a.query.Task, Symbol: a.query.Symbol}
 	for _, path := range a.query.Files {
 		file := ImpactFile{File: path, Status: ix.Status(a.root, path), Imports: []string{}, ImportedBy: []string{}}
@@ -151,7 +147,12 @@ func (a *impactAnswer) fromIndex(ctx context.Context, ranker *impact.Ranker) {
 		}
 		a.Files, change.Files = append(a.Files, file), append(change.Files, asked)
 	}
-	prediction := ranker.Predict(change)
+	prediction, drift := impact.For(ix).Predict(change), <-drifted
+	a.exists = func(file string) bool {
+		// Drift has just looked at every source file.
+		id, ok := ix.Lookup(file)
+		return ok && len(drift.Files) == 0 && !ix.Is(id, index.Unsupported) || a.root.Exists(file)
+	}
 	// A file that was deleted since the scan cannot be changed.
 	a.AlsoChange = slices.DeleteFunc(prediction.AlsoChange(a.query.Limit), func(s impact.Suggestion) bool { return !a.exists(s.File) })
 	for i := range a.Files {
