@@ -17,7 +17,7 @@ import (
 func TestATokenVerifiesAgainstTheAdvertisedKey(t *testing.T) {
 	r := start(t)
 	discovery := r.send(http.MethodGet, "/.well-known/miakapp-control-plane", "", "").
-		has("control-plane-discovery", "issuer jwks_uri exchange_endpoint user_relay_exchange_endpoint push_audience components_audience")
+		has("control-plane-discovery", "issuer jwks_uri exchange_endpoint user_relay_exchange_endpoint push_audience components_audience home_url_template")
 	var set struct{ Keys []struct{ Kid, X string } }
 	if err := json.Unmarshal(r.get(strings.TrimPrefix(discovery.text("jwks_uri"), issuer)).Body.Bytes(), &set); err != nil {
 		t.Fatal(err)
