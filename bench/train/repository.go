@@ -92,6 +92,9 @@ func (r *recording) store(path string) error {
 	if err := gob.NewEncoder(&data).Encode(r); err != nil {
 		return err
 	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
 	return safefile.Write(path, data.Bytes(), 0o644)
 }
 
